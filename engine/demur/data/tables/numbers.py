@@ -1,0 +1,99 @@
+"""Cells as numbers, however a spreadsheet spelled them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from demur.arrays import Bools, Floats
+from demur.data.tables.labels import as_text
+from demur.faults import Faults
+from demur_dsl.errors import InputError
+
+if TYPE_CHECKING:
+    from demur.data.tables.table import Table
+
+MISSING = ("", "?", "-", "--", "–", "—", ".", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "missing")
+_CAUSES = ("is missing", "is infinite", "is not a number", "has a comma that may mark decimals or thousands")
+_THOUSANDS = r"^[-+]?[1-9]\d{0,2}"
+_ENDING = r"(?:e[-+]?\d+)?$"
+
+
+def decimal_mark(cells: pl.Series, separator: str) -> str | None:
+    """The mark that a file's first cells show, which settles whether `1,234` is near one or near a thousand."""
+    if separator == "," and not cells.str.contains(",", literal=True).any():
+        return None
+    telling = cells.filter(~cells.str.contains(_THOUSANDS + r"[.,]\d{3}\s*%?$"))
+    point = telling.str.contains(r"^[-+−]?[\d,]*\.\d+(?:[eE][-+]?\d+|\s*%)?$").any()
+    comma = telling.str.contains(r"^[-+−]?[\d.]*,\d+(?:[eE][-+]?\d+|\s*%)?$").any()
+    if point != comma:
+        return "." if point else ","
+    return "," if separator == ";" and not cells.str.contains(r"^[-+]?\d*\.\d+$").any() else None
+
+
+def read_numbers(table: Table, columns: Sequence[str]) -> tuple[Floats, Faults | None]:
+    if not columns:
+        return np.empty((len(table), 0)), None
+    cells = table.cells[list(dict.fromkeys(columns))]
+    is_text = ~(pl.selectors.numeric() | pl.selectors.boolean())
+    floats = cells.with_columns(is_text.cast(pl.String)).cast(pl.Float64, strict=False)
+    values: Floats = floats.to_numpy(writable=True)
+    codes = np.zeros(len(table), dtype=np.int32)
+    reasons: list[str] = []
+    for index in np.flatnonzero(~np.isfinite(values).all(axis=0)):
+        column = cells.to_series(int(index))
+        rows = np.flatnonzero(~np.isfinite(values[:, index]))
+        read, causes = _read(column.gather(rows), table.decimal_mark)
+        if causes[2].any() or causes[3].any():
+            _refuse_text(table.opening or table, column.name)
+        values[rows, index] = np.nan_to_num(read, posinf=0, neginf=0)
+        for cause, faulty in zip(_CAUSES, causes, strict=True):
+            if len(fresh := rows[faulty & (codes[rows] == 0)]):
+                reasons.append(f"column `{column.name}` {cause}")
+                codes[fresh] = len(reasons)
+    if cells.width < len(columns):
+        values = values[:, [cells.get_column_index(name) for name in columns]]
+    return values, Faults(codes, tuple(reasons)) if reasons else None
+
+
+def _read(cells: pl.Series, mark: str | None) -> tuple[Floats, tuple[Bools, ...]]:
+    """The values, and which cells have each of `_CAUSES`."""
+    text = as_text(cells).fill_null("").str.to_lowercase()
+    values = text.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    missing = text.is_in(MISSING).to_numpy()
+    ambiguous = np.zeros_like(missing)
+    if len(rows := np.flatnonzero(np.isnan(values) & ~missing)):
+        spelled = text.gather(rows).str.replace_many({"−": "-", "true": "1", "false": "0"}).str.replace(r"\s*%$", "e-2")
+        if mark is None:
+            ambiguous[rows] = spelled.str.contains(_THOUSANDS + r",\d{3}(?:e-2)?$").to_numpy()
+        values[rows] = _ungrouped(spelled, mark).cast(pl.Float64, strict=False).to_numpy()
+        values[ambiguous] = np.nan
+    return values, (missing, np.isinf(values), np.isnan(values) & ~missing & ~ambiguous, ambiguous)
+
+
+def _ungrouped(text: pl.Series, mark: str | None) -> pl.Series:
+    """Without the marks between thousands, and with a point for decimals."""
+    lone_comma = r"|,\d{3}" if mark == "." else ""
+    for sign, grouped in [
+        (",", rf"(?:(?:,\d{{3}})+\.\d*|(?:,\d{{3}}){{2,}}{lone_comma})"),
+        (r"\.", r"(?:\.\d{3})+(?:,\d*)?"),
+        (r"[\s'’]", r"(?:[\s'’]\d{3})+(?:[.,]\d*)?"),
+    ]:
+        if (is_grouped := text.str.contains(_THOUSANDS + grouped + _ENDING)).any():
+            text = text.str.replace_all(sign, "").zip_with(is_grouped, text)
+    return text.str.replace(",", ".", literal=True)
+
+
+def _refuse_text(table: Table, column: str) -> None:
+    _, (missing, _, unreadable, ambiguous) = _read(table.cells[column], table.decimal_mark)
+    if ambiguous.any():
+        row, cause = int(ambiguous.argmax()), "whose comma may mark decimals or thousands; write it without the comma"
+    elif 2 * unreadable.sum() > (~missing).sum():
+        row, cause = int(unreadable.argmax()), "and is mostly text; leave the column out, or code it as numbers"
+    else:
+        return
+    place = table.place(row) if table.lines is not None else f"{table.name}, {table.place(row)}"
+    raise InputError(f"{place}: column `{column}` holds `{table.text(column)[row][:60]}`, {cause}")
