@@ -70,4 +70,6 @@ def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True) -> None:
         # Written as a row, since guarding may make two names equal.
         names = inert(pl.Series(frame.columns, dtype=pl.String))
         file.write(names.to_frame().transpose().write_csv(include_header=False).encode())
-    pl.DataFrame([guarded(column) for column in frame]).write_csv(file, include_header=False)
+    pl.DataFrame([guarded(column.alias(str(i))) for i, column in enumerate(frame)]).write_csv(
+        file, include_header=False
+    )

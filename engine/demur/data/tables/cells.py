@@ -28,7 +28,7 @@ def split(data: bytes, dialect: Dialect) -> tuple[pl.Series, Ints, bytes]:
     """Each row's list of cells, the lines before each row and in all, and the rest from a quote that stays open."""
     sep, quotes = dialect.separator, dialect.quote + dialect.special.replace("\\", "")
     if not any(quote.encode() in data for quote in quotes):
-        rows = pl.read_lines(data).to_series()
+        rows = pl.Series([data.decode()]).str.split("\n")[0][:-1]
         return rows.str.split(sep).list.eval(pl.element().str.strip_chars()), np.arange(len(rows) + 1), b""
     cell = rf" *(?:(?:{dialect.quoted}) *|[^{quotes}{sep}\n ][^{sep}\n]*)?"
     row = rf"(?:{cell}{sep})*{cell}\n"
@@ -54,11 +54,10 @@ def read_rows(
             line += frame.height
             continue
         rows, offsets, rest = split(data, dialect)
-        if len(rest) > _LONGEST_ROW:
-            line += int(offsets[-1])
-            break
         yield _irregular(name, rows, line + offsets[:-1], names)
         line += int(offsets[-1])
+        if len(rest) > _LONGEST_ROW:
+            break
     if rest:
         raise unclosed_quote(name, line)
 
@@ -71,7 +70,8 @@ def _regular(data: bytes, dialect: Dialect, names: Sequence[str | None]) -> pl.D
     """The quick way, if it is sure to be right: polars pads short rows and does not tell lines."""
     octets = np.frombuffer(data, dtype=np.uint8)
     separator, quote = ord(dialect.separator), ord(dialect.quote)
-    if not data or any(character.encode() in data for character in dialect.special):
+    # polars takes text that starts with `x^` for a zlib stream.
+    if data[:2] in (b"", b"x^", b"x\x01") or any(character.encode() in data for character in dialect.special):
         return None
     hidden = 0
     if quote in data:

@@ -1,10 +1,10 @@
 """CSV and TSV. The separator, header and decimal mark come from the first lines alone, so every batch agrees."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import chain, islice
-from statistics import multimode
 
 import polars as pl
 
@@ -15,6 +15,7 @@ from demur.data.tables.table import Table, require_distinct
 from demur_dsl.errors import InputError
 
 _STATED_SEPARATOR = re.compile(rb'"?sep=([,;\t])"?[,;\t]*\n', re.IGNORECASE)
+_TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.IGNORECASE)
 
 
 def read_delimited(name: str, blocks: Iterator[bytes]) -> Iterator[Table]:
@@ -42,14 +43,31 @@ def read_delimited(name: str, blocks: Iterator[bytes]) -> Iterator[Table]:
         raise InputError(f"{place}: this line could be the header or a row of data; put a header of words in the file")
     names = _names(first, below, headed)
     require_distinct([column or f"Unnamed: {i}" for i, column in enumerate(names)], place)
-    mark = decimal_mark(
-        pl.Series(list(chain.from_iterable(below if headed else [first, *below])), dtype=pl.String), separator
-    )
+    sampled = pl.Series(list(chain.from_iterable(below if headed else [first, *below])), dtype=pl.String)
+    mark = decimal_mark(sampled, separator, name)
 
     skipped = end if headed else start
     blocks = chain([data[sum(map(len, lines[:skipped])) :]], blocks)
     for cells, numbered in read_rows(name, blocks, skipped + 1, Dialect(separator), names):
-        yield Table(name, cells, numbered, headed=headed, decimal_mark=mark)
+        table = Table(name, cells, numbered, headed=headed, decimal_mark=mark)
+        _refuse_repeated_header(table)
+        yield table
+    _refuse_totals(table)
+
+
+def _refuse_repeated_header(table: Table) -> None:
+    """Files joined end to end have one, and it would pass for a row of a new class."""
+    words = [column for column in table.columns if column[0].isalpha() and not column.startswith("Unnamed: ")]
+    if len(words) > 1 and (same := (table.cells[words[0]] == words[0]) & (table.cells[words[-1]] == words[-1])).any():
+        raise InputError(f"{table.place(same.arg_true()[0])}: this line repeats the header; remove it")
+
+
+def _refuse_totals(table: Table) -> None:
+    first = table.cells.to_series(0)
+    if len(first) > 2 and _TOTAL.fullmatch(first[-1] or "") and (first == first[-1]).sum() == 1:
+        raise InputError(
+            f"{table.place(len(table) - 1)}: this last row, `{first[-1]}`, seems to hold totals; remove it"
+        )
 
 
 def _sample(data: bytes, separator: str) -> tuple[str, list[Row], list[tuple[int, int]]]:
@@ -61,9 +79,7 @@ def _sample(data: bytes, separator: str) -> tuple[str, list[Row], list[tuple[int
 
 def _fit(rows: list[Row]) -> int:
     """The right separator cuts the most rows into one number of cells."""
-    widths = [len(row) for row in rows]
-    width = max(multimode(widths), default=0)
-    return widths.count(width) if width > 1 else min(width - 1, 0) - (len(set(widths)) > 1)
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0 if rows else -1)
 
 
 def _names(first: Row, below: list[Row], headed: bool) -> list[str | None]:

@@ -11,20 +11,23 @@ Row = list[str]
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?\s*%?")
 _WHOLE = re.compile(r"[-+]?\d+([.,]0+)?")
 _SHARE = re.compile(r"0?[.,]\d+|0|1([.,]0+)?|[\d.,]+([eE]-\d+|\s*%)")
-_USUAL_NAMES = {"id", "index", "label", "class", "target", "truth", "name"}
+_USUAL_NAMES = {"id", "index", "label", "class", "target", "truth", "name", "act"}
 
 
 def count_titles(rows: Sequence[Row]) -> int:
     """How many rows stand above the table: titles and notes, which fill fewer cells than its rows do."""
-    filled = [sum(map(bool, row)) for row in rows]
+    # pandas leaves the first name empty.
+    filled = [len(row) if all(row[1:]) else sum(map(bool, row)) for row in rows]
     width = max(multimode(filled))
     is_note = [row[0].startswith("# ") for row in rows]
     full = next((i for i in range(len(rows)) if filled[i] >= width and not is_note[i]), 0)
     wide = [i for i in range(full) if filled[i] > 1 or not _is_wordy(rows[i])]
-    if _is_wordy(rows[full]) and (not wide or not all(map(_is_wordy, rows[full:]))):
+    above_numbers = not all(map(_is_wordy, rows[full:])) and all(map(_is_given, filter(None, rows[full])))
+    if _is_wordy(rows[full]) and (not wide or above_numbers):
         return full
     # The header itself is short of a name, as above row names.
-    return max((i for i in wide if _is_wordy(rows[i])), default=min(wide, default=max(full - (width == 2), 0)))
+    topmost = min(wide, default=max(full - (width == 2), 0))
+    return max((i for i in wide if _is_wordy(rows[i])), key=filled.__getitem__, default=topmost)
 
 
 def has_row_names(header: Row, below: Sequence[Row], quoted: bool) -> bool:
@@ -58,7 +61,8 @@ def _are_names(cells: Row, columns: Sequence[Row], unnamed_first: bool) -> bool 
     values = [float(cell.replace(",", ".")) for cell in cells]
     plain = all(cell.lstrip("+-").isdigit() for cell in cells)
     counted = values == [values[0] + i for i in range(len(values))] and values[0] in (0, 1)
-    if plain and (cells[:3] == ["0", "1", "2"] or (unnamed_first and counted)):
+    if plain and (cells[:3] == ["0", "1", "2"] or unnamed_first):
+        # One repeat is a column of labels joined to the others, and is refused as a duplicate name.
         return True if len(set(values)) >= len(values) - 1 else None
     if len(set(values)) < len(values):
         return False

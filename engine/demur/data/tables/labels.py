@@ -17,9 +17,10 @@ def normal(text: str) -> str:
 
 
 def as_text(cells: pl.Series) -> pl.Series:
+    cells = cells.alias("")  # polars would take a name such as `^a$` for a pattern.
     if cells.dtype.is_float():
         # Integers turn into floats as soon as one is missing, and must keep their names.
-        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0").replace("-0", "0")
     if cells.dtype == pl.Boolean:
         return cells.cast(pl.String).str.to_titlecase()
     return cells.cast(pl.String).str.strip_chars().replace("", None)
@@ -29,7 +30,7 @@ def encode(
     cells: pl.Series, declared: Sequence[str] | None, distinct: Collection[str], place: Callable[[int], str]
 ) -> tuple[Ints, tuple[str, ...]]:
     """Works on the distinct values, so that the rows are touched only to be coded."""
-    values, positions = _factorise(cells)
+    values, positions = _factorise(cells.alias(""))
     spellings = [normal(text or "") for text in as_text(values)]
     present = set(spellings) - {""}
     labels = [label for label in declared if label in present] if declared else sorted(present, key=_natural)

@@ -54,13 +54,20 @@ def _series(values: Any) -> pl.Series:
     series = values if isinstance(values, pl.Series) else _from_values(values)
     if series.dtype.is_nested() or series.dtype == pl.Object:
         raise TypeError(series.dtype)
+    if series.dtype == pl.Duration:
+        return series.dt.total_seconds(fractional=True)
     return series.cast(pl.String) if series.dtype in (pl.Binary, pl.Null) else series
 
 
 def _from_values(values: Any) -> pl.Series:
     try:
-        return pl.Series(values=values)
+        series = pl.Series(values=values)
     except TypeError:
         # Of mixed types. NaN among text stands for a missing value, not for a label.
         mixed = np.array(values, dtype=object)
-        return pl.Series(values=np.where(mixed != mixed, np.array(None), mixed).tolist(), strict=False)
+        series = pl.Series(values=np.where(mixed != mixed, np.array(None), mixed).tolist(), strict=False)
+    if isinstance(values, list | tuple) and series.dtype.is_integer():
+        # After one numpy integer, polars cuts the decimals off the rest.
+        floats = np.array(values, dtype=np.float64)
+        return pl.Series(floats) if (floats % 1 > 0).any() else series
+    return series

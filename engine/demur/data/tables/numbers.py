@@ -19,10 +19,9 @@ if TYPE_CHECKING:
 MISSING = ("", "?", "-", "--", "–", "—", ".", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "missing")
 _CAUSES = ("is missing", "is infinite", "is not a number", "has a comma that may mark decimals or thousands")
 _THOUSANDS = r"^[-+]?[1-9]\d{0,2}"
-_ENDING = r"(?:e[-+]?\d+)?$"
 
 
-def decimal_mark(cells: pl.Series, separator: str) -> str | None:
+def decimal_mark(cells: pl.Series, separator: str, name: str) -> str | None:
     """The mark that a file's first cells show, which settles whether `1,234` is near one or near a thousand."""
     if separator == "," and not cells.str.contains(",", literal=True).any():
         return None
@@ -31,22 +30,31 @@ def decimal_mark(cells: pl.Series, separator: str) -> str | None:
     comma = telling.str.contains(r"^[-+−]?[\d.]*,\d+(?:[eE][-+]?\d+|\s*%)?$").any()
     if point != comma:
         return "." if point else ","
-    return "," if separator == ";" and not cells.str.contains(r"^[-+]?\d*\.\d+$").any() else None
+    if separator != ";" or point:
+        return None
+    if len(doubtful := cells.filter(cells.str.contains(_THOUSANDS + r"\.\d{3}$"))):
+        raise InputError(
+            f"{name}: between semicolons, the point in `{doubtful[0]}` may mark decimals or thousands; "
+            "save the table with commas between cells, and nothing between thousands"
+        )
+    return "," if cells.str.contains(_THOUSANDS + r",\d{3}$").any() else None
 
 
 def read_numbers(table: Table, columns: Sequence[str]) -> tuple[Floats, Faults | None]:
     if not columns:
         return np.empty((len(table), 0)), None
     cells = table.cells[list(dict.fromkeys(columns))]
-    is_text = ~(pl.selectors.numeric() | pl.selectors.boolean())
-    floats = cells.with_columns(is_text.cast(pl.String)).cast(pl.Float64, strict=False)
-    values: Floats = floats.to_numpy(writable=True)
+    text = (~(pl.selectors.numeric() | pl.selectors.boolean())).cast(pl.String)
+    if table.decimal_mark == ",":
+        # A point may then group thousands, and is left to the careful reading below.
+        text = pl.when(~text.str.contains(".", literal=True)).then(text.str.replace(",", ".", literal=True))
+    values: Floats = cells.with_columns(text).cast(pl.Float64, strict=False).to_numpy(writable=True)
     codes = np.zeros(len(table), dtype=np.int32)
     reasons: list[str] = []
     for index in np.flatnonzero(~np.isfinite(values).all(axis=0)):
         column = cells.to_series(int(index))
         rows = np.flatnonzero(~np.isfinite(values[:, index]))
-        read, causes = _read(column.gather(rows), table.decimal_mark)
+        read, causes = _read(column.alias("").gather(rows), table.decimal_mark)
         if causes[2].any() or causes[3].any():
             _refuse_text(table.opening or table, column.name)
         values[rows, index] = np.nan_to_num(read, posinf=0, neginf=0)
@@ -65,7 +73,7 @@ def _read(cells: pl.Series, mark: str | None) -> tuple[Floats, tuple[Bools, ...]
     values = text.cast(pl.Float64, strict=False).to_numpy(writable=True)
     missing = text.is_in(MISSING).to_numpy()
     ambiguous = np.zeros_like(missing)
-    if len(rows := np.flatnonzero(np.isnan(values) & ~missing)):
+    if len(rows := np.flatnonzero((np.isnan(values) | (mark == ",")) & ~missing)):
         spelled = text.gather(rows).str.replace_many({"−": "-", "true": "1", "false": "0"}).str.replace(r"\s*%$", "e-2")
         if mark is None:
             ambiguous[rows] = spelled.str.contains(_THOUSANDS + r",\d{3}(?:e-2)?$").to_numpy()
@@ -76,13 +84,10 @@ def _read(cells: pl.Series, mark: str | None) -> tuple[Floats, tuple[Bools, ...]
 
 def _ungrouped(text: pl.Series, mark: str | None) -> pl.Series:
     """Without the marks between thousands, and with a point for decimals."""
-    lone_comma = r"|,\d{3}" if mark == "." else ""
-    for sign, grouped in [
-        (",", rf"(?:(?:,\d{{3}})+\.\d*|(?:,\d{{3}}){{2,}}{lone_comma})"),
-        (r"\.", r"(?:\.\d{3})+(?:,\d*)?"),
-        (r"[\s'’]", r"(?:[\s'’]\d{3})+(?:[.,]\d*)?"),
-    ]:
-        if (is_grouped := text.str.contains(_THOUSANDS + grouped + _ENDING)).any():
+    for sign, point, known in [(",", r"\.", mark == "."), (r"\.", ",", mark == ","), (r"[\s'’]", "[.,]", True)]:
+        group = rf"(?:{sign}\d{{3}})"
+        grouped = rf"{_THOUSANDS}(?:{group}+{point}\d*|{group}{{{1 if known else 2},}})(?:e-2)?$"
+        if (is_grouped := text.str.contains(grouped)).any():
             text = text.str.replace_all(sign, "").zip_with(is_grouped, text)
     return text.str.replace(",", ".", literal=True)
 

@@ -66,20 +66,23 @@ def _from_text(read: Format) -> Format:
 
 def _checked_text(name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
     """UTF-8 in which every line ends with one line feed."""
-    lines = 0
+    lines, text = 0, b""
     for block in blocks:
+        lines += int(np.count_nonzero(np.frombuffer(text, dtype=np.uint8) == ord("\n")))
         if b"\r" in block:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         try:
-            fault = block.find(b"\0") if block.isascii() else block.decode().encode().find(b"\0")
+            block.isascii() or block.decode()
+            fault = block.find(b"\0")
         except UnicodeDecodeError as error:
             fault = error.start
         if fault >= 0:
             line = lines + block.count(b"\n", 0, fault) + 1
-            raise InputError(f"{name}:{line}: this is not UTF-8 text; save the table as CSV in UTF-8")
+            raise InputError(
+                f"{name}:{line}: this is binary, or text that is not UTF-8; save the table as CSV in UTF-8"
+            )
         text = block.removeprefix(BOM_UTF8)
         yield text if text.endswith(b"\n") else text + b"\n"
-        lines += int(np.count_nonzero(np.frombuffer(block, dtype=np.uint8) == ord("\n")))
 
 
 FORMATS: dict[str, Format] = {".arff": _from_text(read_arff)}

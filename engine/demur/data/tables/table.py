@@ -76,7 +76,8 @@ class Table:
         return tuple(filter(_INDEX_NAME.fullmatch, self.columns))
 
     def text(self, column: str) -> pl.Series:
-        return as_text(self.cells[self.require(column, "text")])
+        column = self.require(column, "text")
+        return as_text(self.cells[column]).alias(column)
 
     def labels(self, column: str, distinct: Collection[str] = ()) -> tuple[Ints, tuple[str, ...]]:
         """A code for each row, -1 where missing, and the labels. Those in `distinct` may differ in case alone."""
