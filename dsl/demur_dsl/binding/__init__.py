@@ -1,0 +1,1 @@
+"""From the syntax tree to a plan: operators, values and names."""

@@ -1,0 +1,181 @@
+"""Gathers a file's statements into a plan, and goes on past a fault so as to report them all."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from demur_dsl.binding.calls import Resolve, bind_call
+from demur_dsl.binding.clauses import bind_expectation, bind_goal, bind_labels, bind_overlap
+from demur_dsl.binding.names import DEFAULT_FEATURES, Names
+from demur_dsl.binding.params import Params, Sweep
+from demur_dsl.binding.values import read
+from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
+from demur_dsl.errors import InputError, closest, suggest
+from demur_dsl.operators.base import operators
+from demur_dsl.operators.data import Columns
+from demur_dsl.operators.evidence import GivenMasses, Svm
+from demur_dsl.operators.flow import Branch, Condition, When
+from demur_dsl.operators.study import Folds, Split
+from demur_dsl.plan import Data, Evidence, Features, Goal, Plan, Policy
+from demur_dsl.syntax.tree import Atom, Branches, Call, Chain, Statement, Syntax
+
+GIVEN = "given"
+"""The evidence of a lone sentence: the masses that it is applied to."""
+
+
+class Binder:
+    def __init__(self, statements: Sequence[Statement], overrides: Mapping[str, Syntax], sentence: bool) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self._statements: dict[str, dict[str, Statement]] = defaultdict(dict)
+        for statement in statements:
+            self._declare(statement)
+        declared = self._statements["param"]
+        for name in overrides.keys() - declared.keys():
+            raise InputError(f"there is no `param {name}` to set; {suggest(name, declared)}")
+        self.params = Params({**{name: each.items[0] for name, each in declared.items() if each.items}, **overrides})
+        self._default = Evidence(name=GIVEN, steps=(GivenMasses(),)) if sentence else None
+        self.names = Names(self._statements["features"], self._statements["evidence"] or [GIVEN if sentence else "svm"])
+
+    def plan(self) -> Plan:
+        parts: dict[str, Any] = {"data": self._each("data", self._data)}
+        spans = {}
+        for word in ("classes", "unknown", "overlap"):
+            for bound in self._each(word, self._clause):
+                parts[word], spans[word] = bound, self._statements[word][word].span
+        parts["features"] = self._each("features", self._features)
+        if not self._statements["features"]:
+            parts["features"] = [Features(name=DEFAULT_FEATURES, extractor=Columns())]
+        parts["evidence"] = self._each("evidence", self._evidence) if self._statements["evidence"] else self._svm()
+        self._goals = self._bind_goals()
+        parts["policies"] = [policy for family in self._each("policy", self._policies) for policy in family]
+        split = Split() if self._statements["data"].keys() - {"all"} else Folds()
+        parts["study"] = next(iter(self._each("study", lambda _, statement: self._single(statement))), split)
+        parts["expectations"] = self._each("expect", lambda _, statement: bind_expectation(statement))
+        plan = Plan(**parts)
+        return plan.located(next(iter(spans.values())), spans) if spans else plan
+
+    def unused_params(self) -> Iterator[Diagnostic]:
+        for name, statement in self._statements["param"].items():
+            if name not in self.params.used and statement.name:
+                yield Diagnostic(Code.UNUSED, f"`{name}` is never used", statement.name.span, f"as in `r={name}`")
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except PolicyError as error:
+            self.diagnostics += error.diagnostics
+
+    def _declare(self, statement: Statement) -> None:
+        word = statement.keyword.word
+        name = {"data": "all", "tune": str(statement.span), "expect": str(statement.span)}.get(word, word)
+        if statement.name and word in {"data", "features", "evidence", "policy", "param"}:
+            name = statement.name.word if word == "data" else statement.name.text
+        elif word in {"features", "evidence"} and statement.chain and isinstance(statement.chain[0], Call):
+            name = statement.chain[0].operator.word
+        if (first := self._statements[word].setdefault(name, statement)) is not statement and not statement.broken:
+            label = f"{word} {name}" if statement.name else word
+            hint = f"the first is on line {first.span.line}"
+            if word in {"features", "evidence", "policy"}:
+                hint += f"; give each its own name: `{word} NAME = ...`"
+            span = (statement.name or statement.keyword).span
+            self.diagnostics.append(Diagnostic(Code.DUPLICATE, f"`{label}` is declared twice", span, hint))
+
+    def _each(self, word: str, bind: Any) -> list[Any]:
+        bound = []
+        for name, statement in self._statements[word].items():
+            with self._reporting():
+                bound += [] if statement.broken else [bind(name, statement)]
+        return bound
+
+    def _clause(self, word: str, statement: Statement) -> Any:
+        if word == "overlap":
+            return bind_overlap(statement, self.params)
+        classes = bind_labels(statement)
+        return classes if word == "classes" else [each.name for each in classes]
+
+    def _single(self, statement: Statement) -> Any:
+        first, *more = statement.chain
+        bound = self._chain((first,), statement.keyword.word, self.params.resolve)[0]
+        if more:
+            raise fault(Code.MISPLACED, f"nothing can follow `{bound.op}`", more[0].span, "remove this step")
+        return bound
+
+    def _data(self, name: Any, statement: Statement) -> Data:
+        if statement.name and name not in {"train", "dev", "test"}:
+            message = "data is named `train`, `dev` or `test`, or not at all"
+            raise fault(Code.UNKNOWN_NAME, message, statement.name.span, suggest(name, ["train", "dev", "test"]))
+        return Data(name=name, loader=self._single(statement)).located(statement.span)
+
+    def _features(self, name: str, statement: Statement) -> Features:
+        return Features(name=name, extractor=self._single(statement)).located(
+            (statement.name or statement.keyword).span
+        )
+
+    def _evidence(self, name: str, statement: Statement) -> Evidence:
+        head, *rest = statement.chain
+        if isinstance(head, Call) and not head.items and not head.options:
+            word, built_in = head.operator, operators("evidence", head.operator.word)
+            meant = closest(word.text, [*built_in, *self.names.evidence])
+            if meant in self.names.evidence and not (meant == name and meant in built_in):
+                head = Call(head.span, Atom(head.span, "evidence"), (word,), ())
+        steps = self._chain((head, *rest), "evidence", self.params.resolve)
+        return Evidence(name=name, steps=steps).located((statement.name or statement.keyword).span)
+
+    def _svm(self) -> list[Evidence]:
+        """The evidence of a file that declares none."""
+        if self._default:
+            return [self._default]
+        if len(self.names.features) > 1:
+            span = list(self._statements["features"].values())[1].keyword.span
+            hint = f"say which it uses: `evidence svm using {' + '.join(self.names.features)}`"
+            self.diagnostics.append(
+                Diagnostic(Code.AMBIGUOUS, "there are several features and no evidence", span, hint)
+            )
+        return [Evidence(name="svm", steps=(Svm(using=tuple(self.names.features)),))]
+
+    def _bind_goals(self) -> dict[str, Goal]:
+        goals: dict[str, Goal] = {}
+        for written, goal in self._each("tune", lambda _, statement: bind_goal(statement, self.params)):
+            with self._reporting():
+                if (name := read(written, str, "`tune`")) not in (known := self._statements["policy"]):
+                    raise fault(Code.UNKNOWN_NAME, f"no policy is called `{name}`", written.span, suggest(name, known))
+                if goals.setdefault(name, goal) is not goal:
+                    raise fault(Code.DUPLICATE, f"`{name}` is tuned twice", written.span, "keep one goal")
+        return goals
+
+    def _policies(self, family: str, statement: Statement) -> list[Policy]:
+        sweep, policies = Sweep(self.params), []
+        for _ in sweep:
+            steps = self._chain(statement.chain, "policy", sweep.resolve)
+            values = ", ".join(f"{label}={value}" for label, value in sweep.chosen)
+            name = f"{family}[{values}]" if values else family
+            policy = Policy(name=name, family=family, swept=sweep.chosen, steps=steps, goal=self._goals.get(family))
+            policies.append(policy.located((statement.name or statement.keyword).span))
+        return policies
+
+    def _chain(self, chain: Chain, kind: str, resolve: Resolve) -> tuple[Any, ...]:
+        steps, faults = [], []
+        for step in chain:
+            try:
+                if isinstance(step, Branches):
+                    steps.append(self._when(step, kind, resolve))
+                else:
+                    steps.append(self.names.link(bind_call(step, kind, resolve)))
+            except PolicyError as error:
+                faults += error.diagnostics
+        if faults:
+            raise PolicyError(*faults)
+        return tuple(steps)
+
+    def _when(self, step: Branches, kind: str, resolve: Resolve) -> Any:
+        if kind != "policy":
+            raise fault(Code.MISPLACED, "`when` belongs in a policy", step.span)
+        branches = (
+            Branch(condition=read(word, Condition, "`when`"), steps=self._chain(chain, kind, resolve)).located(
+                word.span
+            )
+            for word, chain in step.branches
+        )
+        return When(branches=tuple(branches)).located(step.span)
