@@ -9,7 +9,7 @@ from math import prod
 
 from demur_dsl.diagnostics import Code, PolicyError, fault
 from demur_dsl.errors import InputError
-from demur_dsl.frame import Terms, quote
+from demur_dsl.frame import FREE, Overlap, Terms, quote
 from demur_dsl.source import Source
 from demur_dsl.syntax.tree import Atom, Compound, Syntax
 
@@ -45,3 +45,13 @@ def _parse_compound(text: str) -> Terms:
         return terms_of(parse_value(Source.of(_BARE_NAME.sub(lambda m: quote(m[1]) if m[1] else m[0], text))))
     except PolicyError:
         raise InputError(f"`{text}` is not an element; write classes joined by `|` and `&`, as in `A|(B&C)`") from None
+
+
+@lru_cache(maxsize=64)
+def parse_overlap(text: str) -> Overlap:
+    """What follows `overlap` in a policy: `any`, `none`, `at most 2` or `only A&B, B&C`."""
+    if text == "any":
+        return FREE
+    from demur_dsl.compiler import compile_source
+
+    return compile_source(Source.of(f"overlap {text}", "<overlap>")).plan.overlap

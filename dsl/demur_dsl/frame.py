@@ -18,6 +18,10 @@ from operator import and_, or_
 from demur_dsl.errors import InputError, TooLargeError, suggest
 
 MAX_REGIONS = 65_535
+MASS_SLACK = 0.02 + 1e-9
+"""Masses that sum to within this of 1 are taken as rounded, and renormalised."""
+HYPER_RULES = ("dsmc", "dsmh")
+"""The rules that always fuse on D^Θ."""
 
 Terms = tuple[tuple[str, ...], ...]
 """An element by name, as a union of intersections: `A&B|C` is `(("A", "B"), ("C",))`."""

@@ -48,6 +48,10 @@ class Goal(Node):
     metric: str = "u65"
     constraints: tuple[Constraint, ...] = ()
 
+    def __str__(self) -> str:
+        limits = f" subject to {', '.join(map(str, self.constraints))}" if self.constraints else ""
+        return f"{self.direction} {self.metric}{limits}"
+
 
 class Policy(Node):
     name: str
@@ -84,6 +88,21 @@ class Plan(Node):
     @property
     def class_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.classes)
+
+    @property
+    def baseline(self) -> str:
+        return self.study.baseline or self.policies[0].name
+
+    @property
+    def compared(self) -> tuple[str, str]:
+        """The metrics on which policies are tested against the baseline."""
+        return self.study.metric, "error"
+
+    def is_learned(self, policy: Policy) -> bool:
+        """Whether its decisions depend on training rows at all."""
+        return any(step.learns or step.guarantees for step in walk(policy.steps)) or any(
+            map(self.views_read, policy.readings)
+        )
 
     def find_evidence(self, name: str | None) -> Evidence | None:
         return next((each for each in self.evidence if each.name == name), None)

@@ -32,7 +32,10 @@ def blocks(rows: int, width: int, least: int = 64) -> Iterator[slice]:
 
 def pick(values: NDArray[Any], rows: Rows) -> NDArray[Any]:
     """Some rows of an array whose last axis is the rows."""
-    return values[..., rows] if isinstance(rows, slice) else values.take(rows, axis=-1)
+    if isinstance(rows, slice):
+        return values[..., rows]
+    row_major = values.ndim > 1 and values.strides[0] < values.strides[-1]
+    return values.T.take(rows, axis=0).T if row_major else values.take(rows, axis=-1)
 
 
 def require_memory(values: int, what: str, way_out: str) -> None:

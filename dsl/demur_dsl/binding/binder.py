@@ -156,7 +156,8 @@ class Binder:
         return policies
 
     def _chain(self, chain: Chain, kind: str, resolve: Resolve) -> tuple[Any, ...]:
-        steps, faults = [], []
+        steps: list[Any] = []
+        faults: list[Diagnostic] = []
         for step in chain:
             try:
                 if isinstance(step, Branches):

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
+from demur_dsl.binding.values import describe, read
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
 from demur_dsl.errors import closest, listing, suggest
 from demur_dsl.operators.base import ARGUMENT, OPTION, OTHER_OPTIONS, Operator, operators
-from demur_dsl.binding.values import describe, read
 from demur_dsl.syntax.tree import Atom, Call, Compound, Mark, Syntax, keyword
 
 Resolve = Callable[[Syntax, str], Syntax]

@@ -57,7 +57,8 @@ def bind_labels(statement: Statement) -> list[Class]:
     form = f'write `{statement.keyword.word} sand, "Ripple 45°"`: commas between names, and quotes around spaces'
     if len(statement.items) == 1 and isinstance(listed := statement.items[0], Compound) and listed.symbol == "[]":
         raise fault(Code.SYNTAX, "the names stand without brackets", listed.span, form)
-    cursor, classes = _Cursor(statement, form), []
+    cursor = _Cursor(statement, form)
+    classes: list[Class] = []
     while not classes or cursor.more(","):
         written = cursor.value("a name")
         name = read(written, str, "a class")
@@ -91,7 +92,8 @@ def bind_goal(statement: Statement, params: Params) -> tuple[Syntax, Goal]:
     policy = cursor.value("the name of a policy")
     cursor.need("to")
     direction: Any = cursor.need("maximise", "minimise")
-    metric, constraints = _metric(cursor.value("a metric")), []
+    metric = _metric(cursor.value("a metric"))
+    constraints: list[Constraint] = []
     if cursor.items:
         cursor.need("subject")
         cursor.need("to")

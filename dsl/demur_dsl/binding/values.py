@@ -1,4 +1,4 @@
-"""Reads a written value as the type of the field that it fills, so `007` is a number in one place and a class in another."""
+"""Reads a value as the type of the field that it fills, so `007` is a number in one place and a class in another."""
 
 import math
 import re

@@ -6,12 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from demur_dsl.diagnostics import Code, Diagnostic
 from demur_dsl.errors import suggest
+from demur_dsl.frame import MASS_SLACK
 from demur_dsl.operators.study import Split
-from demur_dsl.plan import Plan
+from demur_dsl.plan import Evidence, Features, Plan
 from demur_dsl.scope import Scope, Traits
-
-MASS_SLACK = 0.02 + 1e-9
-"""Masses that sum to within this of 1 are taken as rounded, and renormalised."""
 
 
 def evidence_traits(plan: Plan, given: Mapping[str, Traits]) -> tuple[dict[str, Traits], list[Diagnostic]]:
@@ -89,7 +87,8 @@ def unused_names(plan: Plan) -> Iterator[Diagnostic]:
     evidence = {each.name for each in plan.lineage(*(step.using for step in readings))}
     views = {view for step in readings for view in plan.views_read(step)}
     views.update(view for each in plan.evidence for view in plan.views(each.name))
-    unused = [each for each in plan.evidence if each.name not in evidence]
-    for each in (*unused, *(each for each in plan.features if each.name not in views)):
+    unused: list[Evidence | Features] = [each for each in plan.evidence if each.name not in evidence]
+    unused += (each for each in plan.features if each.name not in views)
+    for each in unused:
         if each.span() and plan.policies:
             yield each.say(Code.UNUSED, f"`{each.name}` is never used", f"write `using {each.name}`, or remove it")

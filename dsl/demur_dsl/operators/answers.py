@@ -35,6 +35,7 @@ class Conformal(SetValued):
     coverage: OpenShare = option("the share of new rows whose set holds the truth", 0.9)
     score: Literal["lac", "aps"] = option("`lac` gives the smallest sets; `aps` adapts them to the row", "lac")
     per: Literal["class"] | None = option("`class` holds the coverage for each class")
+    calibration: OpenShare | None = option("the share of training rows set aside for the guarantee; 25% by default")
 
     @property
     def guarantees(self) -> bool:

@@ -130,10 +130,10 @@ def walk(steps: Iterable[Step]) -> Iterator[Step]:
 
 
 _REGISTRY: dict[str, dict[str, type[Operator]]] = {}
-_Model = TypeVar("_Model", bound=type[Operator])
+_Model = TypeVar("_Model", bound=Operator)
 
 
-def operator(model: _Model) -> _Model:
+def operator(model: type[_Model]) -> type[_Model]:
     """Registers a model under its kind and the default of its `op` field."""
     _REGISTRY.setdefault(model.kind, {})[model.model_fields["op"].default] = model
     return model

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from demur_dsl.diagnostics import Code, Diagnostic
+from demur_dsl.frame import HYPER_RULES
 from demur_dsl.operators.base import (
     OTHER_OPTIONS,
     REQUIRED,
@@ -36,8 +37,6 @@ Rule = Literal[
     "murphy",
     "mean",
 ]
-HYPER_RULES = ("dsmc", "dsmh")
-"""These always fuse on D^Θ."""
 
 Setting = bool | int | float | str | None
 

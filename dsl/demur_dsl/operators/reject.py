@@ -25,6 +25,7 @@ class Reject(Reading):
     rate: OpenShare | Auto | None = option("the share of unseen rows of known classes to reject")
     risk: OpenShare | None = option("the error among answers to certify")
     confidence: OpenShare = option("how sure the certificate of `risk` is", 0.95)
+    calibration: OpenShare | None = option("the share of training rows set aside for the guarantee; 25% by default")
     method: Literal["knn", "mahalanobis"] = option("the distance behind `novelty`", "knn")
     k: Count = option("the neighbours that `method=knn` averages over", 1)
     epsilon: Positive = option("the ε of `dsmp`", 0.001)
@@ -69,9 +70,9 @@ class Reject(Reading):
             and criteria[0] in {"below", "above"}
         ):
             yield from self._check_threshold(criteria[0], threshold, scope)
-        needs = {"confidence": self.risk is not None, "method": self.by == "novelty", "k": self.by == "novelty"}
-        for name in (name for name, applies in needs.items() if self.written(name) and not applies):
-            partner = "risk=" if name == "confidence" else "by novelty"
+        idle = {} if self.risk else dict.fromkeys(("confidence", "calibration"), "risk=")
+        idle |= {} if self.by == "novelty" else dict.fromkeys(("method", "k"), "by novelty")
+        for name, partner in (item for item in idle.items() if self.written(item[0])):
             yield self.say(Code.MISPLACED, f"`{name}` has no effect without `{partner}`", "leave it out", at=name)
 
     def _check_threshold(self, side: str, threshold: float, scope: Scope) -> Iterator[Diagnostic]:

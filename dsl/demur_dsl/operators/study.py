@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from demur_dsl.diagnostics import Code, Diagnostic
-from demur_dsl.operators.base import Count, OpenShare, Operator, argument, operator, option
+from demur_dsl.operators.base import ARGUMENT, Count, OpenShare, Operator, argument, operator, option
 from demur_dsl.scope import Scope
 
 Repeats = Annotated[int, Field(ge=1, le=1000)]
@@ -18,6 +18,16 @@ class Protocol(Operator):
     group: str | None = option("a column whose equal values never straddle a split")
     baseline: str | None = option("the policy that the others are tested against; by default the first")
     metric: Literal["u65", "u80", "accuracy", "coverage"] = option("what is compared, beside `error`", "u65")
+
+    def describe(self) -> str:
+        """As it could be written, without the options that have their defaults."""
+        values = self.model_dump(exclude_defaults=True, exclude={"baseline", "metric"})
+        places = self.places()
+        arguments = [
+            str(getattr(self, name)) for name, place in places.items() if place == ARGUMENT and getattr(self, name)
+        ]
+        options = {**{name: value for name, value in values.items() if places[name] != ARGUMENT}, "seed": self.seed}
+        return " ".join([self.op, *arguments, "with", ", ".join(f"{name}={value}" for name, value in options.items())])
 
 
 @operator

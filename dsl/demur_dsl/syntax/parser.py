@@ -28,7 +28,8 @@ _LINE_WITH_CODE = re.compile(r"^([^\S\n]*)[^\s#]", re.MULTILINE)
 
 
 def parse_file(source: Source) -> tuple[list[Statement], list[Diagnostic]]:
-    statements, diagnostics = [], []
+    statements: list[Statement] = []
+    diagnostics: list[Diagnostic] = []
     for span in _statement_spans(source):
         word, name = _head(span)
         try:

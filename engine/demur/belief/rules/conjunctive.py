@@ -1,0 +1,151 @@
+"""The conjunctive sum of many sources, by the cheapest exact algorithm for their structure."""
+
+from collections.abc import Sequence
+from operator import and_
+
+import numpy as np
+
+from demur.arrays import Floats, blocks, require_memory
+from demur.belief.masses import Masses, spread
+from demur.belief.measures import DENSE_CLASSES, is_simple
+from demur.belief.one_versus_rest import OneVersusRest
+from demur.belief.rules.products import plan_products, sum_products
+from demur.belief.status import Status
+from demur.faults import TOTAL_CONFLICT, Faults
+from demur_dsl.frame import Frame
+
+_NEAR_UNDERFLOW = 1e-250
+
+
+def conjoin(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
+    """The surviving masses, normalised, and the log of what survived. Where nothing did, the masses are stand-ins."""
+    frame = sources[0].frame
+    if len(sources) == 1:
+        fused, log_surviving = sources[0], np.zeros(len(sources[0]))
+    elif len(sources) * frame.size > 24 and all(map(_supports_classes, sources)):
+        fused, log_surviving = _by_support(sources)
+    elif frame.size > 3 and (classes := _opposed_classes(sources)):
+        fused = _by_class(sources, classes)
+        log_surviving = fused.status.agreement(len(fused))
+    elif is_dense(frame, [len(source.elements) for source in sources]):
+        fused, log_surviving = _by_transform(sources)
+    else:
+        fused, log_surviving = _by_products(sources)
+    for source in sources:
+        if source.status.log_kept is not None:
+            log_surviving = log_surviving + source.status.log_kept
+    return fused, log_surviving
+
+
+def normalised(fused: Masses, log_surviving: Floats, faults: Faults | None = None) -> Masses:
+    """Dempster's rule. It divides by what survives, never by 1 − K, and total conflict means that nothing does."""
+    dead = Faults.where(log_surviving == -np.inf, TOTAL_CONFLICT)
+    return fused.with_status(Status(Faults.first(faults, dead), log_agreement=lambda: log_surviving))
+
+
+def is_dense(frame: Frame, focal_counts: Sequence[int]) -> bool:
+    """Whether transforms over all of 2^Θ cost less than the products of the two largest sources."""
+    second, first = sorted(focal_counts)[-2:]
+    return frame.exclusive and 4 <= frame.size <= DENSE_CLASSES and first * second > 2 * frame.size << frame.size
+
+
+def from_support(support: Floats) -> tuple[Floats, Floats]:
+    """The masses of the classes and Θ, where m(Cᵢ) ∝ exp(Lᵢ) − 1 and m(Θ) ∝ 1, and the log of their total."""
+    top = support.max(axis=0)
+    weights = np.empty((len(support) + 1, len(top)))
+    np.multiply(np.exp(support - top), 0 - np.expm1(-support), out=weights[:-1])
+    np.exp(-top, out=weights[-1])
+    total = weights.sum(axis=0)
+    weights /= total
+    return weights, top + np.log(total)
+
+
+def _supports_classes(source: Masses) -> bool:
+    simple = not isinstance(source, OneVersusRest) and is_simple(source.frame, source.elements)
+    return simple and source.frame.theta in source.elements
+
+
+def _by_support(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
+    """Sources on single classes and Θ: Lᵢ = Σ log(1 + m(Cᵢ) / m(Θ)), one term for each mass."""
+    frame, count = sources[0].frame, len(sources[0])
+    layouts = [[frame.class_of.get(element, -1) for element in source.elements] for source in sources]
+    weights, log_surviving = np.empty((frame.size + 1, count)), np.zeros(count)
+    with np.errstate(all="ignore"):
+        for rows in blocks(count, frame.size, least=4096):
+            support = np.zeros((frame.size, rows.stop - rows.start))
+            for source, layout in zip(sources, layouts, strict=True):
+                theta = source.weights[layout.index(-1), rows]
+                log_surviving[rows] += np.log(theta)
+                inverse = 1 / theta
+                for place, mass in zip(layout, source.weights[:, rows], strict=True):
+                    if place >= 0:
+                        support[place] += np.log1p(mass * inverse)
+            weights[:, rows], log_total = from_support(support)
+            log_surviving[rows] += log_total
+    elements = (*frame.singles, frame.theta)
+    _redo_in_logs(sources, np.flatnonzero(~np.isfinite(log_surviving)), elements, weights, log_surviving)
+    return Masses.of(frame, sources[0].overlap, elements, weights, Status()), log_surviving
+
+
+def _opposed_classes(sources: Sequence[Masses]) -> list[int] | None:
+    """If each source is about one class against the rest, and no two about the same: those classes."""
+    frame, classes = sources[0].frame, []
+    for source in sources:
+        if isinstance(source, OneVersusRest) or not frame.exclusive:
+            return None
+        about = {
+            frame.class_of.get(each, frame.class_of.get(frame.theta ^ each))
+            for each in source.elements
+            if each != frame.theta
+        }
+        if len(about) != 1 or (place := about.pop()) is None or place in classes:
+            return None
+        classes.append(place)
+    return classes
+
+
+def _by_class(sources: Sequence[Masses], classes: Sequence[int]) -> Masses:
+    frame = sources[0].frame
+    parts = np.zeros((3, frame.size, len(sources[0])))
+    parts[2] = 1
+    for source, place in zip(sources, classes, strict=True):
+        single = frame.singles[place]
+        parts[:, place] = spread(source.elements, source.weights, (single, frame.theta ^ single, frame.theta))
+    return OneVersusRest.fuse(frame, sources[0].overlap, *parts)
+
+
+def _by_transform(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
+    from demur.belief import dense
+
+    frame, count = sources[0].frame, len(sources[0])
+    require_memory(count << frame.size, f"{count:,} rows on all of 2^Θ", "fuse fewer rows at a time")
+    weights, log_surviving = dense.conjoin(frame.size, [(np.array(each.elements), each.weights) for each in sources], 1)
+    return Masses.of(frame, sources[0].overlap, tuple(range(1, frame.theta + 1)), weights, Status()), log_surviving
+
+
+def _by_products(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
+    frame = sources[0].frame
+    stages = plan_products(tuple(source.elements for source in sources), and_, drop_empty=True)
+    if not (elements := stages[-1].keys):
+        vacuous = Masses.of(frame, sources[0].overlap, (frame.theta,), np.ones((1, len(sources[0]))), Status())
+        return vacuous, np.full(len(vacuous), -np.inf)
+    weights, surviving = sum_products(stages, [source.weights for source in sources])
+    faint = np.flatnonzero(surviving < _NEAR_UNDERFLOW)
+    surviving[faint] = 1
+    log_surviving = np.log(surviving, out=surviving)
+    _redo_in_logs(sources, faint, elements, weights, log_surviving)
+    return Masses.of(frame, sources[0].overlap, elements, weights, Status()), log_surviving
+
+
+def _redo_in_logs(
+    sources: Sequence[Masses],
+    rows: np.typing.NDArray[np.intp],
+    elements: tuple[int, ...],
+    weights: Floats,
+    logs: Floats,
+) -> None:
+    """For the few rows on which the quick forms underflow or divide by zero."""
+    if rows.size:
+        stages = plan_products(tuple(source.elements for source in sources), and_, drop_empty=True)
+        exact, logs[rows] = sum_products(stages, [source.weights[:, rows] for source in sources], logs=True)
+        weights[:, rows] = np.where(logs[rows] > -np.inf, spread(stages[-1].keys, exact, elements), 1 / len(elements))

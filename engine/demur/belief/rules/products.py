@@ -1,0 +1,103 @@
+"""Sums of products of masses, one from each source, gathered by what their focal elements make together."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from demur.arrays import Floats, Ints, blocks, require_memory
+from demur_dsl.errors import TooLargeError
+
+MAX_PRODUCTS = 3_000_000
+MAX_FOCAL = 1 << 16
+_FEW_PRODUCTS = 200
+"""Past this many in a stage, compiling the loop pays."""
+
+
+class Stage(NamedTuple):
+    """Takes in one more source."""
+
+    keys: tuple[Any, ...]
+    triples: Ints
+    """For each product: its place among the keys so far, in the source, and among the new keys."""
+
+
+@lru_cache(maxsize=32)
+def plan_products(
+    sources: tuple[tuple[Hashable, ...], ...],
+    merge: Callable[[Any, Any], Any],
+    finish: Callable[[Any], Any] | None = None,
+    drop_empty: bool = False,
+) -> list[Stage]:
+    """Worked out once for each structure of sources, and then run on any number of rows."""
+    stages, keys, count = [], sources[0], 0
+    for number, focal in enumerate(sources[1:], 2):
+        if (count := count + len(keys) * len(focal)) > MAX_PRODUCTS or len(keys) > MAX_FOCAL:
+            raise TooLargeError(
+                f"fusing {len(sources)} sources takes more than {count:,} products a row, with {len(keys):,} focal "
+                f"elements after {number - 1} of them; use `dempster`, `yager`, `murphy` or `mean` on 2^Θ, "
+                "or fewer sources or classes"
+            )
+        made = [merge(key, element) for key in keys for element in focal]
+        made = list(map(finish, made)) if finish and number == len(sources) else made
+        keys = tuple(sorted(set(made) - {0} if drop_empty else set(made), key=_narrow_first))
+        places = {key: place for place, key in enumerate(keys)}
+        targets = np.array([places.get(key, -1) for key in made], np.intp)
+        kept = np.flatnonzero(targets >= 0)
+        stages.append(Stage(keys, np.column_stack([*np.divmod(kept, len(focal)), targets[kept]])))
+    return stages
+
+
+def _narrow_first(key: Any) -> Any:
+    return (key.bit_count(), key) if isinstance(key, int) else key
+
+
+def sum_products(stages: Sequence[Stage], weights: Sequence[Floats], logs: bool = False) -> tuple[Floats, Floats]:
+    """The last keys × rows, normalised, and the total of each row; with `logs`, the log of that total."""
+    count, size = weights[0].shape[1], len(stages[-1].keys)
+    require_memory(count * size, f"{count:,} rows of {size:,} fused masses", "fuse fewer rows at a time")
+    result, totals = np.empty((size, count)), np.empty(count)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for rows in blocks(count, max(len(stage.keys) for stage in stages), least=256):
+            block = np.log(weights[0][:, rows]) if logs else weights[0][:, rows]
+            for stage, source in zip(stages, weights[1:], strict=True):
+                block = (_advance_logs if logs else _advance)(stage, block, source[:, rows])
+            if logs:
+                top = np.maximum(block.max(axis=0, initial=-np.inf), -1e300)
+                block = np.exp(block - top)
+            np.sum(block, axis=0, out=totals[rows])
+            np.multiply(block, 1 / totals[rows], out=result[:, rows])
+            if logs:
+                totals[rows] = np.log(totals[rows]) + top
+    return result, totals
+
+
+def _advance(stage: Stage, left: Floats, right: Floats) -> Floats:
+    out = np.zeros((len(stage.keys), left.shape[1]))
+    if len(stage.triples) <= _FEW_PRODUCTS:
+        _accumulate(stage.triples.tolist(), left, right, out)
+    else:
+        _compiled()(stage.triples, np.ascontiguousarray(left), np.ascontiguousarray(right), out)
+    return out
+
+
+def _accumulate(triples: Any, left: Floats, right: Floats, out: Floats) -> None:
+    for triple in triples:
+        into = out[triple[2]]
+        into += left[triple[0]] * right[triple[1]]
+
+
+@cache
+def _compiled() -> Callable[[Any, Floats, Floats, Floats], None]:
+    from demur.jit import kernel
+
+    return kernel(_accumulate)
+
+
+def _advance_logs(stage: Stage, left: Floats, right: Floats) -> Floats:
+    out, right = np.full((len(stage.keys), left.shape[1]), -np.inf), np.log(right)
+    for part in blocks(len(stage.triples), left.shape[1]):
+        first, second, target = stage.triples[part].T
+        np.logaddexp.at(out, target, left[first] + right[second])
+    return out
