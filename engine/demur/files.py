@@ -50,6 +50,13 @@ def atomic(path: Path | str) -> Iterator[Path]:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
 
 
+def require_folder(path: Path) -> None:
+    """Refuses, before long work, a folder that its results could not be written to."""
+    existing = next(each for each in (path, *path.absolute().parents) if each.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise InputError(f"{path}: results cannot be written here, as {existing} is no writable folder")
+
+
 def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True) -> None:
     """Writes CSV, with an apostrophe before any text that a spreadsheet would run as a formula."""
     import polars as pl

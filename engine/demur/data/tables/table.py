@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
@@ -45,6 +45,12 @@ class Table:
     @property
     def columns(self) -> tuple[str, ...]:
         return tuple(self.cells.columns)
+
+    def slice(self, start: int, stop: int) -> Table:
+        """Some rows, which keep their places in the file."""
+        lines = None if self.lines is None else self.lines[start:stop]
+        cells, opening = self.cells.slice(start, stop - start), self.opening or self
+        return replace(self, cells=cells, lines=lines, first_row=self.first_row + start, opening=opening)
 
     def find(self, name: str) -> str | None:
         """The column of that name, or else the only one that differs from it just in case, space or normal form."""

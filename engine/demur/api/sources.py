@@ -1,0 +1,52 @@
+"""A sentence applied to files of masses, a batch at a time."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from demur.api.policy import Policy
+from demur.belief.masses import Masses
+from demur.belief.rules import combine
+from demur.data.loading import truth_of
+from demur.data.mass_files import Batch, Layout, read_sources
+from demur.notes import tell
+from demur.policy.decisions import INVALID
+from demur_dsl.errors import InputError
+
+
+def decide_on_files(
+    policy: Policy, paths: Sequence[str], layout: Layout, rule: str, over: str | None
+) -> Iterator[pl.DataFrame]:
+    invalid, first = 0, ""
+    for batch in read_sources(paths, layout):
+        decisions = policy.decide(_fused(batch, rule, over))
+        decisions.first_row = batch.table.first_row
+        frame = decisions.to_frame()
+        if (rows := np.flatnonzero(decisions.fates == INVALID)).size:
+            invalid, first = (
+                invalid + len(rows),
+                first or f"{batch.table.place(rows[0])}: {frame['reason'][int(rows[0])]}",
+            )
+        yield frame.select("row", *batch.carried, pl.exclude("row"))
+    if invalid:
+        tell(f"{first}; this row is invalid" + (f", and so are {invalid - 1:,} more" if invalid > 1 else ""))
+
+
+def calibrate(policy: Policy, paths: Sequence[str], sources: int, layout: Layout, rule: str, over: str | None) -> None:
+    if len(paths) != sources:
+        raise InputError(
+            f"there are {sources} sources, so `--calibration` must be given {sources} times, in their order"
+        )
+    masses, labels = [], []
+    for batch in read_sources(paths, layout):
+        column = layout.label_of(batch.table) or batch.table.require(layout.label or "label", "the true classes")
+        masses.append(_fused(batch, rule, over))
+        labels.append(np.array(masses[0].classes)[truth_of(batch.table, column, masses[0].classes)])
+    policy.fit(type(masses[0]).stack(masses), np.concatenate(labels))
+
+
+def _fused(batch: Batch, rule: str, over: str | None) -> Masses:
+    """One source is left as it is, with its mass on ∅."""
+    alone = len(batch.sources) == 1 and rule == "dempster" and over is None
+    return batch.sources[0] if alone else combine(batch.sources, rule, over)

@@ -1,0 +1,96 @@
+"""`demur.run`, and what it gives."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from demur.api.programs import open_program
+from demur.notes import tell
+from demur.study.results import PolicyResult
+from demur.study.run import Progress, Study, run_study
+
+
+class Comparison:
+    """The outcome of a study. `comparison["plain"].metrics["error"].value` is one figure of it."""
+
+    def __init__(self, study: Study) -> None:
+        self.results, self._tested = study.results, study.tested
+
+    def __getitem__(self, policy: str) -> PolicyResult:
+        return self.results.policies[policy]
+
+    @property
+    def policies(self) -> dict[str, PolicyResult]:
+        return self.results.policies
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `results.json` holds."""
+        return asdict(self.results)
+
+    def to_json(self) -> str:
+        return json.dumps(self.results, default=vars, ensure_ascii=False, allow_nan=False) + "\n"
+
+    def to_frame(self) -> pl.DataFrame:
+        """A line for each policy, and a column for each metric."""
+        lines = [
+            {"policy": name, **{metric: each.value for metric, each in policy.metrics.items()}}
+            for name, policy in self.policies.items()
+        ]
+        return pl.DataFrame(lines, schema=dict.fromkeys(lines[0], pl.Float64) | {"policy": pl.String})
+
+    def decisions(self) -> pl.DataFrame:
+        """Every policy's decision on every test row."""
+        return pl.concat(self.decision_batches())
+
+    def decision_batches(self, sweeps: bool = True) -> Iterator[pl.DataFrame]:
+        """The same, a fold and a policy or sweep at a time. `row` counts the data's rows from 0."""
+        for tested in self._tested:
+            fold = tested.fold
+            about = fold.test.dataset.about[fold.test.rows]
+            for names, family in tested.families:
+                if sweeps or not self[names[0]].swept:
+                    policies, rows = np.divmod(np.arange(len(names) * len(fold.test)), len(fold.test))
+                    yield pl.concat([about[rows], family.to_frame().drop("row")], how="horizontal").select(
+                        pl.Series("policy", names).gather(policies),
+                        pl.lit(fold.repeat).alias("repeat"),
+                        pl.lit(fold.number).alias("fold"),
+                        pl.all(),
+                    )
+
+    def save(self, folder: str | Path) -> list[Path]:
+        """Writes the files of `demur run`. None replaces an earlier one until all are whole."""
+        from demur.report.saving import save
+
+        rows = sum(len(tested.fold.test) for tested in self._tested)
+        return save(self.results, self.to_json(), self.decision_batches, rows, Path(folder))
+
+
+def run(
+    policy: str | Path,
+    data: Any = None,
+    *,
+    data_dir: str | Path | None = None,
+    params: Mapping[str, object] | None = None,
+    out: str | Path | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """Runs the study of a `.policy` file, or of its text.
+
+    `data` is a table in memory (polars, pandas or a dict of columns) that stands in for the file's `data`. `params`
+    override its params. With `out`, the results are saved in that folder.
+    """
+    program, folder = open_program(policy, data_dir, params)
+    comparison = Comparison(run_study(program, folder, data, params, jobs, progress))
+    for note in comparison.results.notes:
+        tell(note)
+    if out is not None:
+        comparison.save(out)
+    return comparison

@@ -1,0 +1,62 @@
+"""What the commands share: options, warnings, progress and the output of decisions."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from demur_dsl.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+DataDir = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Where the file's paths start. [default: its folder]")
+]
+Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Override a param.")]
+Output = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the decisions here, not to standard output.")]
+
+
+def params(settings: list[str] | None) -> dict[str, str]:
+    for setting in (each for each in settings or () if "=" not in each):
+        raise InputError(f"`--set {setting}` gives no value; write `--set {setting}=0.5`")
+    return {name.strip(): value for name, _, value in (each.partition("=") for each in settings or ())}
+
+
+def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    text = str(message)
+    print(text if re.search(r"warning\[W\d+\]", text) else f"warning: {text}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Is told how much is done, and of how much. Shows only on a terminal, and leaves no trace."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = (SpinnerColumn(), *Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def write_decisions(batches: Iterable[pl.DataFrame], out: Path | None, inputs: Iterable[Path | str] = ()) -> None:
+    """Streams to standard output, or to a file that appears only when it is whole."""
+    from demur.files import atomic
+    from demur.report.decisions import write_batches
+
+    if out and out.exists() and any(Path(path).exists() and out.samefile(path) for path in inputs):
+        raise InputError(f"{out}: this is an input, and the decisions would replace it; name another file")
+    with ExitStack() as stack:
+        file = stack.enter_context(stack.enter_context(atomic(out)).open("wb")) if out else sys.stdout.buffer
+        write_batches(batches, file)
+        file.flush()

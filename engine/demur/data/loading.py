@@ -1,0 +1,162 @@
+"""From a plan's `data` statements to datasets with a frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from demur.arrays import Ints
+from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset
+from demur.data.tables import Table, as_table, read_table
+from demur.registry import implementation, implements
+from demur_dsl.diagnostics import Code, Diagnostic, PolicyError
+from demur_dsl.errors import InputError, listing, suggest
+from demur_dsl.operators import data as specs
+from demur_dsl.plan import Class, Plan
+
+MAX_CLASSES = 1000
+LABEL_COLUMNS = ("label", "class", "target", "truth")
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """What a loader gives: rows, and the columns that hold their labels and groups."""
+
+    table: Table
+    label: str
+    group: str | None = None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    classes: tuple[str, ...]
+    datasets: dict[str, Dataset]
+    notes: tuple[str, ...]
+
+
+@implements(specs.Table)
+def _load_table(spec: specs.Table, folder: Path) -> Labelled:
+    if not (path := folder / spec.path).exists():
+        near = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
+        hint = suggest(path.name, near) if near else ""
+        hint = hint if hint.startswith("did") else "a path starts at the policy file's folder, or at `--data-dir`"
+        raise PolicyError(spec.say(Code.DATA, f"there is no file `{path}`", hint, at="path"))
+    return labelled(read_table(path), spec)
+
+
+@implements(specs.Builtin)
+def _load_builtin(spec: specs.Builtin, folder: Path) -> Labelled:
+    from sklearn import datasets
+
+    bunch = getattr(datasets, f"load_{spec.name}")()
+    columns = dict(zip(map(str, bunch.feature_names), bunch.data.T, strict=True))
+    return Labelled(as_table({**columns, "label": bunch.target_names[bunch.target]}, spec.name), "label")
+
+
+def labelled(table: Table, spec: specs.Table) -> Labelled:
+    """Finds the columns that a `data table` statement names."""
+    for field, name in (("label", spec.label), ("group", spec.group)):
+        if name is not None and table.find(name) is None:
+            hint = suggest(name, table.columns) if table.headed else "with no header, columns are named 1, 2, ..."
+            raise PolicyError(spec.say(Code.DATA, f"{table.name} has no column `{name}`", hint, at=field))
+    labels = list(filter(None, map(table.find, [spec.label] if spec.label else LABEL_COLUMNS)))
+    if len(labels) != 1:
+        message = f"which column of {table.name} holds the labels?"
+        raise PolicyError(spec.say(Code.DATA, message, f'say so: `with label="{(labels or table.columns)[-1]}"`'))
+    return Labelled(table, labels[0], spec.group)
+
+
+def load(plan: Plan, folder: Path, given: Any = None) -> Loaded:
+    """`given` is a table in memory that stands in for the plan's file."""
+    if given is not None:
+        spec = next((each.loader for each in plan.data if isinstance(each.loader, specs.Table)), specs.Table(path=""))
+        named = given if isinstance(given, dict) and given.keys() <= {"train", "dev", "test"} else {"all": given}
+        sources = {name: labelled(as_table(table), spec) for name, table in named.items()}
+    elif plan.data:
+        sources = {each.name: implementation(each.loader)(each.loader, folder) for each in plan.data}
+    else:
+        hint = 'add a line such as `data table "rows.csv" with label=class`, or `data builtin wine`'
+        raise PolicyError(Diagnostic(Code.MISSING, "the file has no `data` statement", None, hint))
+    return assemble(plan, {name: replace(each, group=plan.study.group or each.group) for name, each in sources.items()})
+
+
+def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:
+    declared = [*plan.unknown, *(label for each in plan.classes for label in each.labels)]
+    coded = {name: each.table.labels(each.label, declared) for name, each in sources.items()}
+    found = list(dict.fromkeys(label for name in sorted(coded, reverse=True) for label in coded[name][1]))
+    _require_labels(plan, found)
+    classes = plan.classes or _classes_found(found, plan.unknown, next(iter(sources.values())))
+    if "train" in coded and (unseen := [each.name for each in classes if not {*each.labels} & {*coded["train"][1]}]):
+        hint = "correct the label, declare it `unknown`, or name the others in `classes`"
+        raise InputError(f"{sources['train'].table.name}: no training row is labelled {listing(unseen)}; {hint}")
+    places = {label: place for place, each in enumerate(classes) for label in each.labels}
+    places.update(dict.fromkeys(plan.unknown, UNKNOWN))
+    datasets, notes = {}, []
+    for name, source in sources.items():
+        codes, labels = coded[name]
+        truth = np.array([*(places.get(label, LEFT_OUT) for label in labels), LEFT_OUT], np.int16).take(codes)
+        if others := [label for label in labels if label not in places]:
+            count = np.count_nonzero((truth == LEFT_OUT) & (codes >= 0))
+            notes.append(f"{source.table.name}: {count:,} rows labelled {listing(others)} are left out")
+        if (unlabelled := np.flatnonzero(codes < 0)).size:
+            notes.append(f"{source.table.place(unlabelled[0])}: {len(unlabelled):,} rows with no label are left out")
+        group = source.table.require(source.group, "the groups") if source.group else None
+        groups = _groups(source.table, group, truth) if group else None
+        datasets[name] = Dataset(source.table, truth, groups, source.label, group)
+    _require_apart(datasets)
+    return Loaded(tuple(each.name for each in classes), datasets, tuple(notes))
+
+
+def _classes_found(labels: Sequence[str], unknown: Sequence[str], source: Labelled) -> tuple[Class, ...]:
+    names, column = [label for label in labels if label not in unknown], f"{source.table.name}: column `{source.label}`"
+    if len(names) < 2:
+        raise InputError(f"{column} holds {f'only the class `{names[0]}`' if names else 'no class'}; two are needed")
+    if len(names) > MAX_CLASSES:
+        raise InputError(f"{column} holds {len(names):,} classes, and the limit is {MAX_CLASSES:,}; is it the label?")
+    return tuple(Class(name=name, labels=(name,)) for name in names)
+
+
+def _require_labels(plan: Plan, labels: list[str]) -> None:
+    wanted = [(each, "", label) for each in plan.classes for label in each.labels]
+    faults = [
+        node.say(Code.UNKNOWN_CLASS, f"no row is labelled `{label}`", suggest(label, labels), at=field)
+        for node, field, label in (*wanted, *((plan, "unknown", label) for label in plan.unknown))
+        if label not in labels
+    ]
+    if faults:
+        raise PolicyError(*faults)
+
+
+def _groups(table: Table, column: str, truth: Ints) -> Ints:
+    codes, _ = table.labels(column)
+    if (missing := np.flatnonzero((codes < 0) & (truth != LEFT_OUT))).size:
+        raise InputError(f"{table.place(missing[0])}: column `{column}` is empty, so this row has no group")
+    return codes
+
+
+def _require_apart(datasets: dict[str, Dataset]) -> None:
+    groups = {name: set(each.table.labels(each.group)[1]) for name, each in datasets.items() if each.group}
+    for first, second in combinations(groups, 2):
+        if shared := sorted(groups[first] & groups[second]):
+            raise InputError(
+                f"`{first}` and `{second}` data share the groups {listing(shared, 'and', 5)}; a group belongs to one"
+            )
+
+
+def truth_of(table: Table, column: str, classes: Sequence[str]) -> Ints:
+    """The place of each label among the classes."""
+    codes, names = table.labels(column, classes)
+    places = {name: place for place, name in enumerate(classes)}
+    truth = np.array([*(places.get(name, LEFT_OUT) for name in names), LEFT_OUT], np.int16).take(codes)
+    if (strangers := np.flatnonzero(truth < 0)).size:
+        code = codes[strangers[0]]
+        cause = (
+            f"the label `{names[code]}` is not a class; {suggest(names[code], classes)}"
+            if code >= 0
+            else "the label is missing"
+        )
+        raise InputError(f"{table.place(strangers[0])}: {cause}")
+    return truth

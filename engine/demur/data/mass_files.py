@@ -1,0 +1,114 @@
+"""Tables whose headers are elements, as `demur decide` takes them. Several files are sources on the same rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from demur.belief.given import classes_named
+from demur.belief.masses import Masses
+from demur.data.dataset import ids_of
+from demur.data.loading import LABEL_COLUMNS
+from demur.data.tables import Table, read_batches
+from demur_dsl.errors import InputError
+
+_BATCH_ROWS = 1 << 16
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read the files."""
+
+    pattern: str = "*"
+    classes: tuple[str, ...] = ()
+    overlap: str = "any"
+    label: str | None = None
+
+    def label_of(self, table: Table) -> str | None:
+        if self.label:
+            return table.find(self.label)
+        return next(
+            (column for name in LABEL_COLUMNS if (column := table.find(name)) and column not in self.classes), None
+        )
+
+    def columns(self, table: Table) -> dict[str, str]:
+        """Each column of masses, with its element."""
+        if not table.headed:
+            raise InputError(f"{table.name}:1: the first line must name the elements, as in `A,B,A|B,Θ`")
+        others = {self.label_of(table), *table.index_columns()} - {*self.classes}
+        if columns := {column: name for column, name in table.match(self.pattern).items() if column not in others}:
+            return columns
+        raise InputError(f"{table.name}: no column of masses matches `{self.pattern}`")
+
+
+@dataclass(frozen=True)
+class Batch:
+    sources: list[Masses]
+    carried: list[pl.Series]
+    """The ids and labels of the rows."""
+    table: Table
+    """The first file's rows."""
+
+
+def read_sources(paths: Sequence[Path | str], layout: Layout) -> Iterator[Batch]:
+    """The files side by side, a batch of rows at a time."""
+    if [str(path) for path in paths].count("-") > 1:
+        raise InputError("standard input can be only one of the sources")
+    streams = [read_batches(path) for path in paths]
+    firsts = [next(stream) for stream in streams]
+    columns = [layout.columns(table) for table in firsts]
+    try:
+        classes = layout.classes or classes_named(chain.from_iterable(each.values() for each in columns))
+    except InputError as error:
+        raise InputError(f"{', '.join(table.name for table in firsts)}: in the header, {error}") from None
+    if len(classes) < 2:
+        raise InputError(f"{firsts[0].name}:1: the header names fewer than two classes; list them with `--classes A,B`")
+    for tables in _side_by_side(firsts, streams):
+        _require_same_ids(tables)
+        sources = [_masses(table, found, classes, layout.overlap) for table, found in zip(tables, columns, strict=True)]
+        label = layout.label_of(tables[0])
+        carried = [*ids_of(tables[0], columns[0]), *([tables[0].text(label)] if label else [])]
+        yield Batch(sources, carried, tables[0])
+
+
+def _masses(table: Table, columns: dict[str, str], classes: tuple[str, ...], overlap: str) -> Masses:
+    values, faults = table.numbers(list(columns))
+    try:
+        return Masses(values, list(columns.values()), classes, overlap).with_faults(faults)
+    except InputError as error:
+        raise InputError(f"{table.name}: in the header, {error}") from None
+
+
+def _side_by_side(tables: list[Table], streams: list[Iterator[Table]]) -> Iterator[list[Table]]:
+    while True:
+        count = min(_BATCH_ROWS, *map(len, tables))
+        yield [table.slice(0, count) for table in tables]
+        rests = [table.slice(count, len(table)) for table in tables]
+        tables = [
+            rest if len(rest) else next(filter(len, stream), rest) for rest, stream in zip(rests, streams, strict=True)
+        ]
+        if not any(map(len, tables)):
+            return
+        if not all(map(len, tables)):
+            short, long = min(tables, key=len), max(tables, key=len)
+            raise InputError(
+                f"{long.place(0)}: {short.name} has only {short.first_row:,} rows; sources must have the same rows"
+            )
+
+
+def _require_same_ids(tables: list[Table]) -> None:
+    first = tables[0]
+    for table in tables[1:]:
+        for column in (
+            column for column in first.index_columns() if table.find(column) and not column.startswith("Unnamed")
+        ):
+            mine, theirs = table.text(column), first.text(column)
+            if (differing := np.flatnonzero(mine.ne_missing(theirs))).size:
+                row = int(differing[0])
+                raise InputError(
+                    f"{table.place(row)}: `{column}` is `{mine[row]}`, and `{theirs[row]}` at {first.place(row)}; "
+                    "sources must list the same rows in the same order"
+                )

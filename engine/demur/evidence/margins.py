@@ -1,0 +1,75 @@
+"""The margins of many binary support vector machines at once, as blocked matrix products."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from demur.arrays import Floats, blocks
+from demur.setting import State
+from demur_dsl.errors import InputError
+
+
+def one_versus_one(svc: Any) -> State:
+    """The arrays of a fitted SVC. The margin of pair (i, j) is positive for i, which scikit-learn's is not for two."""
+    sign = -1 if len(svc.classes_) == 2 else 1
+    if svc.kernel == "linear":
+        return {"slopes": sign * svc.coef_, "offsets": sign * svc.intercept_}
+    vectors = _augmented(svc.support_vectors_, svc._gamma)
+    ends = np.cumsum([0, *svc.n_support_])
+    return {**vectors, "duals": sign * svc.dual_coef_, "offsets": sign * svc.intercept_, "ends": ends}
+
+
+def one_versus_rest(machines: Sequence[Any], features: Floats) -> State:
+    """The same for one binary SVC a class, all trained on `features`. A vector that several share is visited once."""
+    offsets = np.concatenate([svc.intercept_ for svc in machines])
+    if machines[0].kernel == "linear":
+        return {"slopes": np.vstack([svc.coef_ for svc in machines]), "offsets": offsets}
+    rows = np.unique(np.concatenate([svc.support_ for svc in machines]))
+    duals = np.zeros((len(machines), len(rows)))
+    for dual, svc in zip(duals, machines, strict=True):
+        dual[np.searchsorted(rows, svc.support_)] = svc.dual_coef_[0]
+    return {**_augmented(features[rows], machines[0]._gamma), "duals": duals, "offsets": offsets}
+
+
+def _augmented(vectors: Floats, gamma: float) -> State:
+    """−γ‖x − v‖² is this matrix times (x, ‖x‖², 1). Centring first keeps the subtraction in it precise."""
+    origin = vectors.mean(axis=0)
+    vectors = vectors - origin
+    matrix = gamma * np.column_stack([2 * vectors, -np.ones(len(vectors)), -(vectors**2).sum(axis=1)])
+    return {"vectors": matrix, "origin": origin}
+
+
+def margins(state: State, features: Floats) -> Floats:
+    """Machines × rows."""
+    if "slopes" in state:
+        return np.asarray(state["slopes"] @ features.T + state["offsets"][:, None])
+    vectors, duals = state["vectors"], state["duals"]
+    ends = state.get("ends", np.array([0, len(vectors)])).tolist()
+    result = np.empty((len(state["offsets"]), len(features)))
+    first, second = np.triu_indices(len(ends) - 1, 1)
+    for rows in blocks(len(features), len(vectors), least=192):
+        centred = features[rows] - state["origin"]
+        points = np.vstack([centred.T, np.einsum("ij,ij->i", centred, centred), np.ones(len(centred))])
+        sums = np.zeros((len(ends) - 1, len(duals), len(centred)))
+        for total, (start, end) in zip(sums, pairwise(ends), strict=True):
+            for part in blocks(end - start, len(centred)):
+                kernel = vectors[start:end][part] @ points
+                total += duals[:, start:end][:, part] @ np.exp(kernel, out=kernel)
+        result[:, rows] = sums[first, second - 1] + sums[second, first] if "ends" in state else sums[0]
+    result += state["offsets"][:, None]
+    return result
+
+
+def svm_margins(svc: Any, features: Any) -> Floats:
+    """Rows × pairs for a fitted RBF or linear `SVC`, in the order of its `decision_function` with `"ovo"`.
+
+    The margin of a pair is positive for its first class, with two classes as with more.
+    """
+    features = np.atleast_2d(np.asarray(features, np.float64))
+    if getattr(svc, "kernel", None) not in {"rbf", "linear"} or not hasattr(svc, "n_support_"):
+        raise InputError("margins come from a fitted SVC with the `rbf` or `linear` kernel")
+    if features.ndim != 2 or features.shape[1] != svc.n_features_in_:
+        raise InputError(f"the SVC takes rows × {svc.n_features_in_} features, not the shape {features.shape}")
+    return margins(one_versus_one(svc), features).T

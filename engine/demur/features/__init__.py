@@ -1,0 +1,5 @@
+"""From rows to feature views. Importing this package registers the built-in extractors."""
+
+from demur.features import columns
+
+__all__ = ["columns"]

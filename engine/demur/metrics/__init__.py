@@ -1,0 +1,1 @@
+"""From decisions and the truth to counts, shares and curves."""

@@ -1,0 +1,78 @@
+"""True class by answer, and the metrics that need that whole table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from demur.arrays import Floats
+
+Given = int | tuple[tuple[int, ...], ...]
+"""An outcome with no answer, by its fate, or an answer, by its terms. The two can never be confused."""
+
+
+@dataclass(frozen=True)
+class Confusion:
+    classes: tuple[str, ...]
+    cells: list[tuple[int, Given]]
+    """The truth, −1 for the unknown classes, and what was given."""
+    counts: Floats
+    """Policies × cells."""
+
+    @staticmethod
+    def of(classes: tuple[str, ...], cells: Sequence[tuple[int, Given]], counts: Floats) -> Confusion:
+        """Equal cells add up."""
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        merged = np.zeros((len(places), len(counts)))
+        np.add.at(merged, [places[cell] for cell in cells], counts.T)
+        return Confusion(classes, list(places), merged.T)
+
+    @staticmethod
+    def pooled(parts: Sequence[Confusion]) -> Confusion:
+        cells = [cell for part in parts for cell in part.cells]
+        return Confusion.of(parts[0].classes, cells, np.hstack([part.counts for part in parts]))
+
+    def policy(self, place: int) -> Confusion:
+        return Confusion(self.classes, self.cells, self.counts[place : place + 1])
+
+    def margin(self, keys: Sequence[object]) -> Floats:
+        """Policies × cells: for each cell, the count of the known rows in all the cells that share its key."""
+        places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+        codes, totals = [places[key] for key in keys], np.zeros((len(places), len(self.counts)))
+        np.add.at(totals, codes, self.known.T)
+        return totals[codes].T
+
+    @property
+    def known(self) -> Floats:
+        return np.asarray(self.counts * np.array([truth >= 0 for truth, _ in self.cells]))
+
+
+def mean_class_accuracy(table: Confusion) -> Floats:
+    """Over the classes that have test rows."""
+    truths = [truth for truth, _ in table.cells]
+    shares = table.known / np.maximum(table.margin(truths), 1)
+    right = np.array([given == ((truth,),) for truth, given in table.cells], bool)
+    return np.asarray(shares[:, right].sum(axis=1) / (len(set(truths) - {-1}) or np.nan))
+
+
+def delta_h(table: Confusion) -> Floats:
+    """The entropy criterion, for two classes: 1 − H(p) bits, where p is the mean class accuracy."""
+    right = mean_class_accuracy(table) if len(table.classes) == 2 else np.full(len(table.counts), np.nan)
+    return np.asarray(1 + sum(share * np.log2(np.maximum(share, 1e-300)) for share in (right, 1 - right)))
+
+
+def mutual_information(table: Confusion) -> Floats:
+    """In bits, between the true class and what was given, reject and defer included."""
+    counts, total = table.known, table.known.sum(axis=1, keepdims=True)
+    by_truth, by_given = (table.margin([cell[side] for cell in table.cells]) for side in (0, 1))
+    ratios = np.divide(counts * total, by_truth * by_given, out=np.ones_like(counts), where=counts > 0)
+    return np.asarray((counts * np.log2(ratios)).sum(axis=1) / np.where(total[:, 0] > 0, total[:, 0], np.nan))
+
+
+WHOLE_TABLE: dict[str, Callable[[Confusion], Floats]] = {
+    "mean_class_accuracy": mean_class_accuracy,
+    "delta_h": delta_h,
+    "mutual_information": mutual_information,
+}

@@ -1,0 +1,1 @@
+"""From masses to decisions: the steps, and the flow of rows through them."""

@@ -1,0 +1,5 @@
+"""The implementations of the steps. Importing this package registers them."""
+
+from demur.policy.steps import choose, conformal, costs, reject, settle
+
+__all__ = ["choose", "conformal", "costs", "reject", "settle"]

@@ -1,0 +1,90 @@
+"""The splits of a study. They depend on the data and the seed alone, so every policy sees the same ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset, Sample
+from demur.data.splits import deal, draw, generator
+from demur.notes import tell
+from demur.registry import implements
+from demur_dsl.diagnostics import Code, PolicyError
+from demur_dsl.errors import listing
+from demur_dsl.operators.study import Folds, Holdout, Split
+
+
+@dataclass(frozen=True)
+class Fold:
+    train: Sample
+    test: Sample
+    dev: Sample | None = None
+    repeat: int = 0
+    number: int = 0
+
+
+def usable(dataset: Dataset) -> Sample:
+    return Sample(dataset, np.flatnonzero(dataset.everything().truth != LEFT_OUT))
+
+
+def training_rows(datasets: Mapping[str, Dataset]) -> tuple[Sample, Sample | None]:
+    """All the rows that may be trained on, and those that are kept for thresholds."""
+    pool = next((datasets[name] for name in ("all", "train", "dev") if name in datasets), None)
+    dev = usable(datasets["dev"]) if datasets.keys() >= {"train", "dev"} else None
+    return (usable(datasets["test"]).take(slice(0)) if pool is None else usable(pool)), dev
+
+
+@implements(Folds)
+def _folds(spec: Folds, datasets: Mapping[str, Dataset], classes: tuple[str, ...]) -> list[Fold]:
+    sample = usable(datasets["all"])
+    truth, groups = sample.truth, sample.groups
+    units, unit = (
+        (np.count_nonzero(truth >= 0), "rows") if groups is None else (len(np.unique(groups[truth >= 0])), "groups")
+    )
+    if units < spec.count:
+        message = f"{spec.count} folds need as many {unit}, and there are {units}"
+        raise PolicyError(
+            spec.say(Code.DATA, message, f"write `study folds {max(units, 2)}`, or add {unit}", at="count")
+        )
+    counts = np.bincount(truth + 1, minlength=len(classes) + 1)[1:]
+    if scarce := [name for name, count in zip(classes, counts, strict=True) if count < spec.count]:
+        tell(
+            f"a class with fewer rows than the {spec.count} folds is barely learned or tested: {listing(scarce, 'and')}"
+        )
+    folds = []
+    for repeat in range(spec.repeats):
+        dealt = deal(truth, groups, spec.count, generator(spec.seed, "folds", repeat))
+        for number in range(spec.count):
+            train, test = (sample.take(np.flatnonzero(side)) for side in (dealt != number, dealt == number))
+            folds.append(Fold(train, test, None, repeat, number))
+    return folds
+
+
+@implements(Holdout)
+def _holdout(spec: Holdout, datasets: Mapping[str, Dataset], classes: tuple[str, ...]) -> list[Fold]:
+    sample = usable(datasets["all"])
+    known, strangers = sample.known, sample.take(np.flatnonzero(sample.truth == UNKNOWN))
+    test = spec.size or spec.test or (None if spec.train else 0.25)
+    needed = (test if isinstance(test, int) else 1) + (spec.train or 1)
+    counts = np.bincount(known.truth, minlength=len(classes))
+    if counts.min() < needed and (isinstance(test, int) or spec.train):
+        message = f"this draw needs {needed} rows a class, and `{classes[counts.argmin()]}` has {counts.min()}"
+        raise PolicyError(spec.say(Code.DATA, message, "draw fewer rows, or a share such as `holdout 25%`"))
+    folds = []
+    for repeat in range(spec.repeats):
+        fit, held = draw(known.truth, known.groups, test, spec.train, generator(spec.seed, "holdout", repeat))
+        train, unseen = known.take(fit), strangers.rows
+        if train.groups is not None and strangers.groups is not None:
+            unseen = unseen[~np.isin(strangers.groups, train.groups)]
+        if not held.size:
+            raise PolicyError(spec.say(Code.DATA, "this draw leaves no row to test on", "add rows or groups"))
+        folds.append(Fold(train, Sample(sample.dataset, np.sort(np.r_[known.rows[held], unseen])), None, repeat))
+    return folds
+
+
+@implements(Split)
+def _split(spec: Split, datasets: Mapping[str, Dataset], classes: tuple[str, ...]) -> list[Fold]:
+    if "test" not in datasets:
+        raise PolicyError(spec.say(Code.MISSING, "there are no rows to test on", "add `data test = ...`"))
+    train, dev = training_rows(datasets)
+    return [Fold(train, usable(datasets["test"]), dev)]

@@ -1,0 +1,120 @@
+"""Runs a study: every policy on the same splits, which are shared among the cores."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset
+from demur.data.loading import load
+from demur.notes import collecting
+from demur.policy.flow import Procedure
+from demur.registry import implementation
+from demur.study import verdict
+from demur.study.fold import Tested, run_fold
+from demur.study.intervals import Design
+from demur.study.pooling import pool
+from demur.study.protocols import Fold
+from demur.study.results import DataSummary, Results
+from demur.training.models import Models
+from demur.training.setup import settle_on
+from demur_dsl.compiler import Program
+from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, in_order
+
+Progress = Callable[[int, int], None]
+"""Is told how many steps are done, and of how many."""
+
+
+@dataclass(frozen=True)
+class Study:
+    results: Results
+    tested: list[Tested]
+
+
+def run_study(
+    program: Program,
+    folder: Path,
+    data: Any = None,
+    params: Mapping[str, object] | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Study:
+    plan = program.plan
+    if not plan.policies:
+        raise PolicyError(
+            Diagnostic(Code.MISSING, "the file has no policy to run", None, "add `policy plain = argmax betP`")
+        )
+    with collecting() as notes:
+        loaded = load(plan, folder, data)
+        setting, warnings = settle_on(plan, loaded.classes, next(iter(loaded.datasets.values())), folder)
+        folds: list[Fold] = implementation(plan.study)(plan.study, loaded.datasets, loaded.classes)
+        # Whatever is too large is refused here, before any training.
+        Models(setting, None)
+        blanks = {policy.name: Procedure.of(policy.steps, setting) for policy in plan.policies}
+    if any(map(plan.views, (each.name for each in plan.evidence))):
+        import sklearn.svm  # noqa: F401  Loads its BLAS and OpenMP, so that the limit below reaches them.
+    tested = _in_parallel(lambda fold: run_fold(setting, blanks, fold, len(folds) == 1), folds, jobs, progress)
+    sizes = np.array([[np.count_nonzero(side.truth >= 0) for side in (fold.test, fold.train)] for fold in folds]).mean(
+        axis=0
+    )
+    summaries = {name: _summary(dataset) for name, dataset in loaded.datasets.items()}
+    tested_share = sizes[0] / summaries["all"].known if "all" in summaries else 1.0
+    design = Design(len(folds), tested_share, sizes[0] / max(sizes[1], 1), any(fold.number for fold in folds))
+    policies = pool(plan, loaded.classes, tested, design)
+    notes = [*map(str, in_order([*program.warnings, *warnings])), *loaded.notes, *notes]
+    notes += sorted({note for each in tested for note in each.notes}) + verdict.cautions(policies, len(folds))
+    results = Results(
+        Path(program.source.name).name,
+        program.source.text,
+        {name: str(value) for name, value in (params or {}).items()},
+        list(loaded.classes),
+        list(plan.unknown),
+        summaries,
+        plan.study.describe(),
+        len(folds),
+        plan.baseline,
+        list(plan.compared),
+        policies,
+        *verdict.front(policies, plan.compared),
+        verdict.summary(policies, plan.baseline, plan.compared),
+        notes,
+        versions(),
+    )
+    return Study(results, tested)
+
+
+def versions() -> dict[str, str]:
+    return {name: version(name) for name in ("demur", "numpy", "scikit-learn")}
+
+
+def _in_parallel(
+    work: Callable[[Fold], Tested], folds: list[Fold], jobs: int | None, progress: Progress | None
+) -> list[Tested]:
+    """Threads, as the heavy work releases the interpreter. BLAS keeps to one, so that its sums round the same way."""
+    tested: list[Tested] = []
+    workers = ThreadPoolExecutor(jobs or cpu_count(), initializer=lambda: threadpool_limits(1, "openmp"))
+    try:
+        with threadpool_limits(1):
+            progress = progress or (lambda done, total: None)
+            progress(0, len(folds))
+            for each in workers.map(work, folds):
+                tested.append(each)
+                progress(len(tested), len(folds))
+    finally:
+        workers.shutdown(wait=False, cancel_futures=True)
+    return tested
+
+
+def _summary(dataset: Dataset) -> DataSummary:
+    truth, table = dataset.everything().truth, dataset.table
+    unknown, left_out = (int(np.count_nonzero(truth == kind)) for kind in (UNKNOWN, LEFT_OUT))
+    groups = None if dataset.groups is None else len(np.unique(dataset.groups[truth != LEFT_OUT]))
+    return DataSummary(
+        Path(table.name).name, table.digest(), len(truth), len(truth) - unknown - left_out, unknown, left_out, groups
+    )
