@@ -69,7 +69,7 @@ class Comparison:
         from demur.report.saving import save
 
         rows = sum(len(tested.fold.test) for tested in self._tested)
-        return save(self.results, self.to_json(), self.decision_batches, rows, Path(folder))
+        return save(self.results, self.decision_batches, rows, Path(folder))
 
 
 def run(

@@ -1,0 +1,31 @@
+"""The tables of a study as Markdown or LaTeX."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Literal
+
+from demur.report.content.answers import answers
+from demur.report.content.comparison import comparison
+from demur.report.selection import POLICIES_ON_A_PAGE, featured, omission
+from demur.report.table import Table
+from demur.study.results import Results
+from demur_dsl.errors import InputError
+
+Subject = Literal["comparison", "answers"]
+
+_ANSWER_LINES = 120
+"""About as many lines as the answer tables of sweeps may take between them."""
+
+
+def tables(results: Results, subject: Subject) -> list[Table]:
+    if subject == "comparison":
+        return [comparison(results)]
+    if subject != "answers":
+        raise InputError(f"there is no table `{subject}`; ask for `comparison` or `answers`")
+    names = featured(results, min(_ANSWER_LINES // (len(results.classes) + 5), POLICIES_ON_A_PAGE))
+    *others, last = (answers(results, name) for name in names)
+    return [*others, replace(last, notes=[*last.notes, *omission(results, names, "answers.csv")])]
+
+
+def document(content: list[Table], render: Callable[[Table], str]) -> str:
+    return "\n".join(map(render, content))

@@ -1,0 +1,1 @@
+"""Writes a `Table` in each format."""

@@ -1,0 +1,48 @@
+"""What `demur run` prints. The verdict comes last, where it stays on the screen."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.text import Text
+
+from demur.report.content.answers import answers
+from demur.report.content.comparison import comparison, front_sentence
+from demur.report.content.provenance import headline
+from demur.report.content.tuning import goals, thresholds
+from demur.report.formats.text import paragraph, render
+from demur.report.selection import featured, omission
+from demur.study.results import Results
+
+_POLICIES = 10
+_CLASSES_IN_A_MATRIX = 12
+_ANSWER_LINES = 80
+"""About as many lines as the answer tables of sweeps may take between them."""
+
+
+def show(results: Results) -> None:
+    console = Console(soft_wrap=True)
+    width = console.width
+    title = paragraph(f"{results.name}: {headline(results)}", width, "bold")
+    console.print(Text("\n").join([*title, *_answer_tables(results, width), Text(), *verdict(results, width)]))
+
+
+def verdict(results: Results, width: int) -> Iterator[Text]:
+    """The comparison, what training chose, and what they come to."""
+    names = featured(results, _POLICIES)
+    yield from render(comparison(results, names), width)
+    if (tuned := thresholds(results, names)).lines:
+        yield from [Text(), *paragraph(tuned.title, width, "bold"), *render(tuned, width)]
+    for met, sentence in goals(results, names):
+        yield from [Text(), *paragraph(sentence, width, "" if met else "bold red")]
+    yield from [Text(), *paragraph(results.summary, width, "bold")]
+    if len(results.policies) > 1:
+        yield from paragraph(front_sentence(results), width)
+
+
+def _answer_tables(results: Results, width: int) -> Iterator[Text]:
+    names = featured(results, min(_ANSWER_LINES // (len(results.classes) + 5), _POLICIES))
+    for name in names:
+        yield from [Text(), *paragraph(f"{name}: true class by answer", width, "bold")]
+        yield from render(answers(results, name, _CLASSES_IN_A_MATRIX), width)
+    for note in omission(results, names, "answers.csv"):
+        yield from [Text(), *paragraph(note, width, "dim")]
