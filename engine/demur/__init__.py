@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from demur.api.extract import extract
     from demur.api.policy import Policy, decide
     from demur.api.study import Comparison, run
     from demur.belief.distance import distance
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from demur_dsl.errors import DemurError, DemurWarning, InputError, TooLargeError
 
 _HOMES = {
+    "demur.api.extract": ("extract",),
     "demur.api.policy": ("Policy", "decide"),
     "demur.api.study": ("Comparison", "run"),
     "demur.belief.distance": ("distance",),
@@ -46,6 +48,7 @@ __all__ = [
     "decide",
     "discount",
     "distance",
+    "extract",
     "parse",
     "run",
     "svm_margins",

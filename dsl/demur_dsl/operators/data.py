@@ -22,6 +22,17 @@ class Table(Loader):
 
 
 @operator
+class Images(Loader):
+    """Images: a folder a class, a folder with a file of labels, or an array file."""
+
+    op: Literal["images"] = "images"
+    path: str = argument("a folder, a `.npz` file with `images` and `labels`, or a `.npy` file")
+    labels: str | None = option("a table with a row for each image: its file's name, its label and any other columns")
+    label: str | None = option("the column of true classes; by default the only other one, or the one called label")
+    group: str | None = option("a column whose equal values never straddle a split")
+
+
+@operator
 class Builtin(Loader):
     """A set that ships inside scikit-learn."""
 

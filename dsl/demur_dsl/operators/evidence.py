@@ -1,9 +1,9 @@
 """What turns features into a mass function."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from demur_dsl.diagnostics import Code, Diagnostic
 from demur_dsl.frame import HYPER_RULES
@@ -68,11 +68,23 @@ class Svm(Learner):
 
     op: Literal["svm"] = "svm"
     strategy: Literal["ovo", "ovr"] = option("one versus one, or one versus the rest", "ovo")
-    kernel: Literal["rbf", "linear"] = option("the kernel", "rbf")
+    kernel: Literal["rbf", "linear", "chi2"] = option("the kernel; `chi2` is for histograms, and never scales", "rbf")
     C: Positive = option("the price of a training error", 1.0)
-    gamma: Positive | Literal["scale"] = option("the RBF width; `scale` is 1 / (features × their variance)", "scale")
+    gamma: Positive | Literal["scale"] = option(
+        "the kernel's width; `scale` is 1 / (features × their variance), and for `chi2` 1 / the mean distance", "scale"
+    )
     mass: Literal["continuous", "printed"] = option("`printed` is Martin's formula, which jumps at 0", "continuous")
     combine: Rule = option("the rule that fuses the binary masses", "dempster")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _leave_histograms_unscaled(cls, fields: Any) -> Any:
+        return {"scale": "none", **fields} if isinstance(fields, dict) and fields.get("kernel") == "chi2" else fields
+
+    def check(self, scope: Scope) -> Iterable[Diagnostic]:
+        if self.kernel == "chi2" and self.scale == "standard":
+            message = "standardised features are negative, and `kernel=chi2` takes histograms"
+            yield self.say(Code.MISPLACED, message, "leave out `scale`", at="scale")
 
     def traits(self, inputs: Sequence[Traits]) -> Traits:
         return Traits(pairwise=self.strategy == "ovo", intersections=self.combine in HYPER_RULES)

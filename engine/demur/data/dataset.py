@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from demur.belief.masses import Masses
+    from demur.data.images import Images
     from demur.data.tables import Table
 
 UNKNOWN = -1
@@ -35,8 +36,11 @@ class Dataset:
     label: str | None = None
     """The column of the labels."""
     group: str | None = None
+    images: Images | None = None
+    """An image for each row of the table, read only when a feature asks for it."""
     _memo: dict[Hashable, Any] = field(default_factory=dict)
-    _lock: RLock = field(default_factory=RLock)
+    lock: RLock = field(default_factory=RLock)
+    """Held while something that is remembered grows."""
 
     def __len__(self) -> int:
         return len(self.source)
@@ -67,7 +71,7 @@ class Dataset:
 
     def remember(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
         """Works a thing out once, for all the folds and workers that ask for it."""
-        with self._lock:
+        with self.lock:
             if key not in self._memo:
                 self._memo[key] = compute()
             value: _Value = self._memo[key]

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from demur_dsl.errors import InputError, listing, suggest
 from demur_dsl.operators import data as specs
 from demur_dsl.plan import Class, Plan
 
+if TYPE_CHECKING:
+    from demur.data.images import Images
+
 MAX_CLASSES = 1000
 LABEL_COLUMNS = ("label", "class", "target", "truth")
 
@@ -28,6 +32,7 @@ class Labelled:
     table: Table
     label: str
     group: str | None = None
+    images: "Images | None" = None
 
 
 @dataclass(frozen=True)
@@ -37,14 +42,33 @@ class Loaded:
     notes: tuple[str, ...]
 
 
-@implements(specs.Table)
-def _load_table(spec: specs.Table, folder: Path) -> Labelled:
-    if not (path := folder / spec.path).exists():
+def existing(spec: specs.Loader, field: str, folder: Path) -> Path:
+    """The path that a field of a `data` statement names."""
+    path: Path = folder / getattr(spec, field)
+    if not path.exists():
         near = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
         hint = suggest(path.name, near) if near else ""
         hint = hint if hint.startswith("did") else "a path starts at the policy file's folder, or at `--data-dir`"
-        raise PolicyError(spec.say(Code.DATA, f"there is no file `{path}`", hint, at="path"))
-    return labelled(read_table(path), spec)
+        kind = "file" if path.suffix or isinstance(spec, specs.Table) else "folder"
+        raise PolicyError(spec.say(Code.DATA, f"there is no {kind} `{path}`", hint, at=field))
+    return path
+
+
+@implements(specs.Table)
+def _load_table(spec: specs.Table, folder: Path) -> Labelled:
+    return labelled(read_table(existing(spec, "path", folder)), spec)
+
+
+@implements(specs.Images)
+def _load_images(spec: specs.Images, folder: Path) -> Labelled:
+    from demur.data.images.labelling import open_labelled
+
+    listed = existing(spec, "labels", folder) if spec.labels else None
+    table, images = open_labelled(spec, existing(spec, "path", folder), listed)
+    others = [column for column in table.columns if column not in {*table.index_columns(), spec.group}]
+    source = labelled(table, spec, others if len(others) == 1 else (*LABEL_COLUMNS, "labels"))
+    whole = replace(table, file_digest=lambda: sha256(table.digest().encode() + images.digest()).hexdigest())
+    return replace(source, table=whole, images=images)
 
 
 @implements(specs.Builtin)
@@ -56,13 +80,13 @@ def _load_builtin(spec: specs.Builtin, folder: Path) -> Labelled:
     return Labelled(as_table({**columns, "label": bunch.target_names[bunch.target]}, spec.name), "label")
 
 
-def labelled(table: Table, spec: specs.Table) -> Labelled:
-    """Finds the columns that a `data table` statement names."""
+def labelled(table: Table, spec: specs.Table | specs.Images, usual: Sequence[str] = LABEL_COLUMNS) -> Labelled:
+    """Finds the columns that a `data` statement names. If it names no label, one of the `usual` columns holds it."""
     for field, name in (("label", spec.label), ("group", spec.group)):
         if name is not None and table.find(name) is None:
             hint = suggest(name, table.columns) if table.headed else "with no header, columns are named 1, 2, ..."
             raise PolicyError(spec.say(Code.DATA, f"{table.name} has no column `{name}`", hint, at=field))
-    labels = list(filter(None, map(table.find, [spec.label] if spec.label else LABEL_COLUMNS)))
+    labels = list(filter(None, map(table.find, [spec.label] if spec.label else usual)))
     if len(labels) != 1:
         message = f"which column of {table.name} holds the labels?"
         raise PolicyError(spec.say(Code.DATA, message, f'say so: `with label="{(labels or table.columns)[-1]}"`'))
@@ -105,7 +129,7 @@ def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:
             notes.append(f"{source.table.place(unlabelled[0])}: {len(unlabelled):,} rows with no label are left out")
         group = source.table.require(source.group, "the groups") if source.group else None
         groups = _groups(source.table, group, truth) if group else None
-        datasets[name] = Dataset(source.table, truth, groups, source.label, group)
+        datasets[name] = Dataset(source.table, truth, groups, source.label, group, source.images)
     _require_apart(datasets)
     return Loaded(tuple(each.name for each in classes), datasets, tuple(notes))
 

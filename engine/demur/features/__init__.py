@@ -1,5 +1,5 @@
 """From rows to feature views. Importing this package registers the built-in extractors."""
 
-from demur.features import columns
+from demur.features import columns, pixels
 
-__all__ = ["columns"]
+__all__ = ["columns", "pixels"]

@@ -5,7 +5,7 @@ from demur.features.base import View, Viewer, read_columns
 from demur.notes import tell
 from demur.registry import implements
 from demur.setting import State
-from demur_dsl.diagnostics import Code, PolicyError
+from demur_dsl.diagnostics import Code, Diagnostic, PolicyError
 from demur_dsl.errors import InputError, listing, suggest
 from demur_dsl.operators.data import Columns
 from demur_dsl.operators.evidence import Given
@@ -35,6 +35,9 @@ class ColumnViewer(Viewer[Columns]):
 
     def _remaining(self, dataset: Dataset) -> list[str]:
         table = dataset.table
+        if dataset.images is not None and not any(each.span() for each in self.setting.plan.features):
+            hint = "add a line such as `features hog`, `features lbp` or `features pixels with size=16`"
+            raise PolicyError(Diagnostic(Code.MISSING, "images need a `features` statement", None, hint))
         heads = (evidence.steps[0] for evidence in self.setting.plan.evidence)
         given = {column for head in heads if isinstance(head, Given) for column in table.match(head.pattern)}
         if ids := [column for column in table.index_columns() if column not in dataset.roles]:

@@ -1,0 +1,43 @@
+"""One kind of features, worked out on images."""
+
+from typing import Any
+
+import numpy as np
+
+from demur import features as _built_in_features  # noqa: F401
+from demur.arrays import Floats
+from demur.data.images import image_dataset
+from demur.features.base import View
+from demur.notes import collecting, tell
+from demur.registry import implementation
+from demur.setting import Setting
+from demur_dsl.compiler import compile_source
+from demur_dsl.errors import InputError
+from demur_dsl.operators.data import Columns
+from demur_dsl.source import Source
+
+
+def extract(features: str, images: Any, train: Any = None) -> Floats:
+    """Rows × features, for an array of rows × height × width [× 3], a folder, or a list of arrays or paths.
+
+    >>> extract("pixels with size=2", np.zeros((3, 8, 8), np.uint8)).shape
+    (3, 4)
+
+    Features that learn, such as a vocabulary, do so on the `train` images, or else on these.
+    An image that gives no features is an error that names it.
+    """
+    if not isinstance(features, str):
+        raise InputError(f'the features come first, as text such as "hog", not {type(features).__name__}')
+    plan = compile_source(Source.of(f"features {features.strip()}", "<features>"), sentence=False).plan
+    if len(plan.features) > 1 or isinstance(spec := plan.features[0].extractor, Columns):
+        raise InputError('`extract` takes one kind of features of images, such as "hog with cell=8"')
+    viewer, sample = implementation(spec)(spec, Setting(plan, ())), image_dataset(images).everything()
+    with collecting() as notes:
+        view: View = viewer.extract(viewer.fit(sample if train is None else image_dataset(train).everything()), sample)
+    if view.faults:
+        codes = view.faults.codes[np.flatnonzero(view.faults.codes)]
+        others = f" ({len(codes):,} images give no features)" if len(codes) > 1 else ""
+        raise InputError(view.faults.reasons[codes[0] - 1] + others)
+    for note in dict.fromkeys(notes):
+        tell(note)
+    return view.values

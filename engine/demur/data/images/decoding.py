@@ -1,0 +1,43 @@
+"""From an image file to the pixels that a viewer would show."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from demur.data.images.pixels import Pixels, Unusable, as_pixels, white_of
+
+MAX_PIXELS = 150_000_000
+_FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM", "JPEG2000")
+_TOO_LARGE = f"the limit is {MAX_PIXELS:,} pixels; shrink it or cut it up"
+
+# Pillow warns from 89 million pixels, and the limit above is the one that counts.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+def decode(path: Path) -> Pixels:
+    """The format is told by the content. The size is checked on the header, before any pixel is read."""
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Unusable(f"it is {image.width:,} × {image.height:,}, and {_TOO_LARGE}")
+            ImageOps.exif_transpose(image, in_place=True)
+            return _shown(image)
+    except Unusable:
+        raise
+    except Image.DecompressionBombError:
+        raise Unusable(f"it is too large: {_TOO_LARGE}") from None
+    except UnidentifiedImageError:
+        raise Unusable(f"it is no image in a known format ({', '.join(_FORMATS)})") from None
+    except Exception as error:  # Decoders meet damaged files with errors of many types.
+        raise Unusable(f"it cannot be read: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _shown(image: Image.Image) -> Pixels:
+    if image.mode.startswith("I") or image.mode == "F":
+        values = np.asarray(image)
+        # 16-bit PGM opens as 32-bit, and a dark one must not pass for 8-bit.
+        return as_pixels(values, max(white_of(values), 65535 * (image.mode != "F")), 0)
+    mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
+    return as_pixels(np.asarray(image if image.mode == mode else image.convert(mode)), 255, len(mode) * (mode != "L"))
