@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +12,10 @@ import polars as pl
 
 from demur.api.programs import open_program
 from demur.notes import tell
+from demur.report import page, saving, terminal
+from demur.report.documents import Subject, document, tables
+from demur.report.formats import latex, markdown
+from demur.report.frames import metric_frame
 from demur.study.results import PolicyResult
 from demur.study.run import Progress, Study, run_study
 
@@ -26,6 +29,12 @@ class Comparison:
     def __getitem__(self, policy: str) -> PolicyResult:
         return self.results.policies[policy]
 
+    def __repr__(self) -> str:
+        return terminal.plain_verdict(self.results)
+
+    def _repr_html_(self) -> str:
+        return page.fragment(self.results)
+
     @property
     def policies(self) -> dict[str, PolicyResult]:
         return self.results.policies
@@ -35,15 +44,19 @@ class Comparison:
         return asdict(self.results)
 
     def to_json(self) -> str:
-        return json.dumps(self.results, default=vars, ensure_ascii=False, allow_nan=False) + "\n"
+        return saving.to_json(self.results)
+
+    def to_markdown(self, table: Subject = "comparison") -> str:
+        """The `comparison`, or the `answers` tables of true class by answer."""
+        return document(tables(self.results, table), markdown.render)
+
+    def to_latex(self, table: Subject = "comparison") -> str:
+        """The same, for a document that uses `booktabs`."""
+        return document(tables(self.results, table), latex.render)
 
     def to_frame(self) -> pl.DataFrame:
         """A line for each policy, and a column for each metric."""
-        lines = [
-            {"policy": name, **{metric: each.value for metric, each in policy.metrics.items()}}
-            for name, policy in self.policies.items()
-        ]
-        return pl.DataFrame(lines, schema=dict.fromkeys(lines[0], pl.Float64) | {"policy": pl.String})
+        return metric_frame(self.results)
 
     def decisions(self) -> pl.DataFrame:
         """Every policy's decision on every test row."""
@@ -66,10 +79,8 @@ class Comparison:
 
     def save(self, folder: str | Path) -> list[Path]:
         """Writes the files of `demur run`. None replaces an earlier one until all are whole."""
-        from demur.report.saving import save
-
         rows = sum(len(tested.fold.test) for tested in self._tested)
-        return save(self.results, self.decision_batches, rows, Path(folder))
+        return saving.save(self.results, self.decision_batches, rows, Path(folder))
 
 
 def run(

@@ -6,7 +6,7 @@ from typing import Literal
 
 from demur.report.content.answers import answers
 from demur.report.content.comparison import comparison
-from demur.report.selection import POLICIES_ON_A_PAGE, featured, omission
+from demur.report.selection import featured_within, omission
 from demur.report.table import Table
 from demur.study.results import Results
 from demur_dsl.errors import InputError
@@ -14,7 +14,6 @@ from demur_dsl.errors import InputError
 Subject = Literal["comparison", "answers"]
 
 _ANSWER_LINES = 120
-"""About as many lines as the answer tables of sweeps may take between them."""
 
 
 def tables(results: Results, subject: Subject) -> list[Table]:
@@ -22,7 +21,7 @@ def tables(results: Results, subject: Subject) -> list[Table]:
         return [comparison(results)]
     if subject != "answers":
         raise InputError(f"there is no table `{subject}`; ask for `comparison` or `answers`")
-    names = featured(results, min(_ANSWER_LINES // (len(results.classes) + 5), POLICIES_ON_A_PAGE))
+    names = featured_within(results, _ANSWER_LINES)
     *others, last = (answers(results, name) for name in names)
     return [*others, replace(last, notes=[*last.notes, *omission(results, names, "answers.csv")])]
 

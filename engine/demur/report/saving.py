@@ -16,6 +16,7 @@ from demur.report.decisions import write_batches
 from demur.report.documents import Subject, document, tables
 from demur.report.formats import latex, markdown
 from demur.report.frames import answer_frame, comparison_frame
+from demur.report.page import page
 from demur.study.results import Results
 
 MOST_DECISIONS = 10_000_000
@@ -53,6 +54,7 @@ def to_json(results: Results) -> str:
 
 def _texts(results: Results) -> Iterator[tuple[str, str]]:
     yield "results.json", to_json(results)
+    yield "report.html", page(results)
     for subject in get_args(Subject):
         content = tables(results, subject)
         yield f"{subject}.md", document(content, markdown.render)

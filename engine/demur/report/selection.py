@@ -10,6 +10,7 @@ Item = TypeVar("Item")
 
 POLICIES_ON_A_PAGE = 16
 _FEWEST_OF_A_SWEEP = 3
+_LINES_AROUND_A_TABLE = 5
 _ALWAYS = ("accuracy", "error", "risk", "rejected", "u65")
 _IF_THEY_OCCUR = ("deferred", "imprecise", "invalid", "cost")
 _REPEATS = {"u80": "u65", "coverage": "accuracy", "mean_class_accuracy": "accuracy"}
@@ -53,6 +54,11 @@ def featured(results: Results, room: int = POLICIES_ON_A_PAGE) -> list[str]:
         share = (room - len(chosen - set(members))) // (len(statements) - done)
         chosen.update(_of_sweep(results, members, max(share, _FEWEST_OF_A_SWEEP)))
     return [name for name in results.policies if name in chosen]
+
+
+def featured_within(results: Results, lines: int) -> list[str]:
+    """The policies whose answer tables take about that many lines."""
+    return featured(results, min(lines // (len(results.classes) + _LINES_AROUND_A_TABLE), POLICIES_ON_A_PAGE))
 
 
 def omission(results: Results, shown: Sequence[str], file: str = "comparison.csv") -> list[str]:

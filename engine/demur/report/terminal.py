@@ -10,23 +10,26 @@ from demur.report.content.comparison import comparison, front_sentence
 from demur.report.content.provenance import headline
 from demur.report.content.tuning import goals, thresholds
 from demur.report.formats.text import paragraph, render
-from demur.report.selection import featured, omission
+from demur.report.selection import featured, featured_within, omission
 from demur.study.results import Results
 
 _POLICIES = 10
 _CLASSES_IN_A_MATRIX = 12
 _ANSWER_LINES = 80
-"""About as many lines as the answer tables of sweeps may take between them."""
 
 
 def show(results: Results) -> None:
     console = Console(soft_wrap=True)
     width = console.width
     title = paragraph(f"{results.name}: {headline(results)}", width, "bold")
-    console.print(Text("\n").join([*title, *_answer_tables(results, width), Text(), *verdict(results, width)]))
+    console.print(Text("\n").join([*title, *_answer_tables(results, width), Text(), *_verdict(results, width)]))
 
 
-def verdict(results: Results, width: int) -> Iterator[Text]:
+def plain_verdict(results: Results) -> str:
+    return "\n".join(line.plain for line in _verdict(results, Console().width))
+
+
+def _verdict(results: Results, width: int) -> Iterator[Text]:
     """The comparison, what training chose, and what they come to."""
     names = featured(results, _POLICIES)
     yield from render(comparison(results, names), width)
@@ -40,7 +43,7 @@ def verdict(results: Results, width: int) -> Iterator[Text]:
 
 
 def _answer_tables(results: Results, width: int) -> Iterator[Text]:
-    names = featured(results, min(_ANSWER_LINES // (len(results.classes) + 5), _POLICIES))
+    names = featured_within(results, _ANSWER_LINES)
     for name in names:
         yield from [Text(), *paragraph(f"{name}: true class by answer", width, "bold")]
         yield from render(answers(results, name, _CLASSES_IN_A_MATRIX), width)

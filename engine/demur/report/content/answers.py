@@ -22,7 +22,7 @@ def answers(results: Results, name: str, widest: int = CLASSES_IN_A_MATRIX) -> T
     # Every class gets a column, answered or not, so that the right answers lie on the diagonal.
     singles = np.zeros((len(counts), len(classes)), np.intp)
     singles[:, named[named >= 0]] = counts[:, np.flatnonzero(named >= 0)]
-    sets = {table.answers[place]: counts[:, place] for place in np.flatnonzero(named < 0)}
+    sets: dict[str, Ints] = {table.answers[place]: counts[:, place] for place in np.flatnonzero(named < 0)}
     outcomes = dict(zip((f"({each})" for each in table.outcomes), counts.T[len(named) :], strict=True))
     if len(classes) > widest:
         return _digest(name, table, singles, sets, outcomes)

@@ -35,6 +35,20 @@ def estimate_cell(metric: str, estimate: Estimate, difference: Difference | None
     )
 
 
+def class_accuracy(results: Results, names: Sequence[str]) -> Table:
+    """Shaded by what is missed, so that the weak classes stand out."""
+
+    def shaded(estimate: Estimate) -> Cell:
+        missed = 0 if estimate.value is None else 1 - estimate.value
+        return estimate_cell("accuracy", estimate)._replace(tone="refused" if missed else "", heat=missed)
+
+    lines = [
+        [Cell(each), *(shaded(results.policies[name].class_accuracy[each]) for name in names)]
+        for each in results.classes
+    ]
+    return Table("Accuracy by class", ["class", *names], lines, omission(results, names, "results.json"))
+
+
 def paired_tests(results: Results, names: Sequence[str]) -> Table:
     lines = []
     for name in (name for name in names if name != results.baseline):
@@ -70,7 +84,7 @@ def _legend(lines: Sequence[Sequence[Cell]]) -> str:
     meanings = {
         BASELINE: "baseline",
         FRONT: "on the trade-off front",
-        SIGNIFICANT: f"differs from the baseline (Holm p < {1 - LEVEL:.2f})",
+        SIGNIFICANT: "differs significantly from the baseline",
     }
     marks = [f"{mark} {meaning}." for mark, meaning in meanings.items() if mark in used]
     return " ".join([*marks, f"Brackets hold {LEVEL:.0%} intervals."])

@@ -13,23 +13,26 @@ _PADDING = 2
 _PAGE_LINES = 40
 
 _GREEK = {
-    **{letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθικμνξπρστυφχψω"},
-    **{letter: unicodedata.name(letter).split()[-1].title() for letter in "ΓΔΘΞΠΣΥΦΨΩ"},
-    **{"λ": "lambda", "Λ": "Lambda"},
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
 }
-_SYMBOLS = {"∪": "cup", "∩": "cap", "≤": "leq", "≥": "geq", "×": "times", "∅": "emptyset", "◆": "diamond"}
-_COMMANDS = {
-    **{"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "`": "textasciigrave"},
-    **{"<": "textless", ">": "textgreater", "|": "textbar", "°": "textdegree", "†": "dag", "–": "textendash"},
-    **{"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"},
-}
-_SPELLINGS = {
-    **{character: rf"\{character}" for character in "&%$#_{}"},
+_MATHEMATICS = (
+    _GREEK
+    | {capital: _GREEK[capital.lower()].title() for capital in "ΓΔΘΛΞΠΣΥΦΨΩ"}
+    | {"∪": "cup", "∩": "cap", "≤": "leq", "≥": "geq", "×": "times", "∅": "emptyset", "◆": "diamond"}
+)
+_COMMANDS = (
+    {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "`": "textasciigrave"}
+    | {"<": "textless", ">": "textgreater", "|": "textbar", "°": "textdegree", "†": "dag", "–": "textendash"}
+    | {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"}
+)
+_SPELLINGS = (
+    {character: rf"\{character}" for character in "&%$#_{}"}
     # After `\\`, a bare `[` or `*` would be read as its argument.
-    **{"[": "{[}", "*": "{*}", "-": "-{}", '"': r"\texttt{\char34}"},
-    **{character: rf"\{command}{{}}" for character, command in _COMMANDS.items()},
-    **{character: rf"\ensuremath{{\{command}}}" for character, command in (_GREEK | _SYMBOLS).items()},
-}
+    | {"[": "{[}", "*": "{*}", "-": "-{}", '"': r"\texttt{\char34}"}
+    | {character: rf"\{command}{{}}" for character, command in _COMMANDS.items()}
+    | {character: rf"\ensuremath{{\{command}}}" for character, command in _MATHEMATICS.items()}
+)
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
@@ -79,7 +82,7 @@ def _row(cells: Iterable[str]) -> str:
 def _spell(character: str) -> str:
     if character in _SPELLINGS:
         return _SPELLINGS[character]
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
         return rf"\{_ACCENTS[accents[0]]}{{{letter}}}"
     # XeLaTeX and LuaLaTeX set the character; pdflatex, which would stop at it, gives its code point.

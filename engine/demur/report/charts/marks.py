@@ -1,0 +1,93 @@
+"""What a chart is made of, in the units of its axes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from demur.report.charts.axes import Axis
+
+COLOURS = 10
+"""As many as `charts.css` defines."""
+
+_CHARACTER, _LINE, _CLEARANCE = 1.6, 5.5, 2.0
+"""The room that a label takes, in percent of a chart of usual size."""
+
+
+def colour_class(colour: int) -> str:
+    return f"c{colour % COLOURS}"
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    low: float | None = None
+    """With `high`, an interval around `y`."""
+    high: float | None = None
+    tip: str = ""
+    label: str = ""
+    hollow: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    """Without a name it is left out of the legend, and without a colour it is grey and dashed."""
+
+    name: str
+    colour: int | None
+    points: Sequence[Point]
+    line: bool = False
+    dots: bool = False
+    band: bool = False
+    whiskers: bool = False
+
+    @property
+    def style(self) -> str:
+        return "guide" if self.colour is None else colour_class(self.colour)
+
+
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float
+    leftward: bool
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+
+    def path(self, series: Series) -> str:
+        return " ".join(f"{self.x.at(point.x):g},{self.y.down(point.y):g}" for point in series.points)
+
+    def outline(self, series: Series) -> str:
+        """Along the tops of the intervals, and back along their bottoms."""
+        ends = [(x, y) for x, _, _, y, *_ in series.points] + [(x, y) for x, _, y, *_ in series.points[::-1]]
+        return " ".join(f"{self.x.at(x):g},{self.y.down(y):g}" for x, y in ends if y is not None)
+
+    def labels(self) -> Iterator[Label]:
+        """Each goes on a side of its point where it covers no other label or labelled point, if there is one."""
+        spots = [(p.label, self.x.at(p.x), self.y.down(p.y)) for each in self.series for p in each.points if p.label]
+        taken = [(x - 1, x + 1, y) for _, x, y in spots]
+        for text, x, y in spots:
+            length = len(text) * _CHARACTER
+            for leftward, start in ((False, x + _CLEARANCE), (True, x - _CLEARANCE - length)):
+                covers = any(start < end and begin < start + length and abs(y - at) < _LINE for begin, end, at in taken)
+                if not covers and 0 <= start <= 100 - length:
+                    taken.append((start, start + length, y))
+                    yield Label(text, x, y, leftward)
+                    break
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Charts that share a legend."""
+
+    charts: Sequence[Chart]
+    title: str = ""
+    notes: Sequence[str] = ()
+
+    @property
+    def legend(self) -> dict[str, str]:
+        return {series.name: series.style for chart in self.charts for series in chart.series if series.name}

@@ -1,0 +1,94 @@
+"""`report.html`, and the table that a notebook shows. Each section is a template of its own."""
+
+import re
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from demur.report import selection, wording
+from demur.report.charts import sweeps, tradeoffs
+from demur.report.content import comparison, provenance, tuning
+from demur.report.documents import tables
+from demur.study.results import Results
+from demur_dsl.metrics import METRICS
+
+_CLASS_COLUMNS = 7
+_LONGEST_LIST = 200
+"""More policies than this are listed only in comparison.csv."""
+
+
+def page(results: Results) -> str:
+    names, metrics = selection.featured(results), selection.main_metrics(results)
+    further, several = selection.further_metrics(results), len(results.policies) > 1
+    tuned, goals, figures = tuning.thresholds(results, names), tuning.goals(results, names), sweeps.sweeps(results)
+    curves, is_listed = tradeoffs.risk_coverage(results), len(names) < len(results.policies) <= _LONGEST_LIST
+    sections = {
+        "comparison": ("Comparison", True),
+        "tests": ("Paired tests", several),
+        "front": ("Trade-off front", several),
+        "risk": ("Risk and coverage", curves.charts),
+        "sweeps": ("Sweeps", figures),
+        "tuning": ("Tuning", tuned.lines or goals),
+        "answers": ("True class by answer", True),
+        "classes": ("Accuracy by class", True),
+        "notes": ("Notes", results.notes),
+        "policy": ("Policy file", True),
+        "provenance": ("Data and versions", True),
+        "method": ("Metrics and method", True),
+    }
+    return _render(
+        "report.html",
+        results=results,
+        sections={section: title for section, (title, content) in sections.items() if content},
+        headline=provenance.headline(results),
+        names=names,
+        comparison=comparison.comparison(results, names, metrics),
+        further=comparison.comparison(results, names, further) if further else None,
+        everything=comparison.comparison(results, list(results.policies), metrics) if is_listed else None,
+        interval_axes=tradeoffs.interval_axes(results, names),
+        colours=tradeoffs.colours(results),
+        tests=comparison.paired_tests(results, names),
+        front=tradeoffs.front(results),
+        front_sentence=comparison.front_sentence(results),
+        curves=curves,
+        sweeps=figures,
+        tuned=tuned,
+        goals=goals,
+        answers=tables(results, "answers"),
+        class_accuracy=comparison.class_accuracy(results, selection.featured(results, _CLASS_COLUMNS)),
+        datasets=provenance.datasets(results),
+        meanings={metric: METRICS[metric].meaning for metric in (*metrics, *further)},
+    )
+
+
+def fragment(results: Results) -> str:
+    """Its style reaches nothing else in the notebook."""
+    return _render("fragment.html", results=results, comparison=comparison.comparison(results))
+
+
+def _render(template: str, **content: object) -> str:
+    return _environment().get_template(template).render(content) + "\n"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("demur.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # Folding constants takes longer than the one rendering that it would speed up.
+    )
+    environment.filters |= {"prose": _prose, "printable": wording.printable, "listing": _listing}
+    return environment
+
+
+def _prose(sentence: str) -> Markup:
+    """Sets what stands between backticks as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(wording.printable(sentence))))
+
+
+def _listing(text: str) -> str:
+    return "\n".join(wording.printable(line.expandtabs(4)) for line in re.split("\r?\n", text.rstrip()))
