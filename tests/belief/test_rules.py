@@ -5,9 +5,10 @@ import pytest
 
 import demur
 from tests.belief.agreement import assert_same_masses
-from tests.belief.draws import by_row, contradictory, draw, model, seeded
+from tests.belief.draws import Batch, by_row, contradictory, draw, model, seeded, values
 from tests.reference import rules
 from tests.reference.rules import RULES
+from tests.reference.venn import EMPTY
 
 MODELS = [(2, "none"), (4, "none"), (3, "any"), (4, "at most 2"), (3, "only A&B, B&C")]
 
@@ -37,7 +38,7 @@ def test_two_to_four_sources_on_every_model(rule, kind):
 
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize(
-    ("count", "overlap", "sources"), [(3, "none", 4), (4, "none", 3), (5, "none", 2), (3, "any", 2)]
+    ("count", "overlap", "sources"), [(3, "none", 4), (4, "none", 3), (6, "none", 2), (3, "any", 2)]
 )
 def test_dense_sources(rule, count, overlap, sources):
     random = seeded(rule, count, sources)
@@ -80,13 +81,16 @@ def test_an_invalid_row_stays_invalid_and_no_source_is_changed(rule):
 
 
 @pytest.mark.parametrize("rule", RULES)
-@pytest.mark.parametrize(("count", "kind", "rows"), [(3, "sparse", 30_000), (5, "dense", 2500)])
-def test_a_row_fuses_alike_in_any_batch(rule, count, kind, rows):
-    random = seeded(rule, kind)
-    sources = [draw(random, model(count), kind, rows).engine() for _ in range(3 if kind == "sparse" else 2)]
-    whole = demur.combine(sources, rule)
+@pytest.mark.parametrize(
+    ("count", "kind", "sources", "rows"), [(3, "sparse", 3, 30_000), (5, "dense", 2, 12_000), (6, "dense", 2, 1200)]
+)
+def test_a_row_fuses_alike_in_any_batch(rule, count, kind, sources, rows):
+    """A large batch takes several blocks, and may take a compiled loop where a single row does not."""
+    batches = [draw(seeded(rule, number), model(count), kind, rows) for number in range(sources)]
+    given = [batch.engine() for batch in batches]
+    whole = demur.combine(given, rule)
     for part in ([0], [rows - 1, 64, 1111], slice(0, 0)):
-        alone = demur.combine([source[part] for source in sources], rule)
+        alone = demur.combine([source[part] for source in given], rule)
         assert alone.focal == whole.focal
         np.testing.assert_allclose(alone.values, whole[part].values, atol=1e-13)
         np.testing.assert_allclose(alone.conflict, whole[part].conflict, atol=1e-13)
@@ -111,10 +115,24 @@ def test_cautious_rule_is_idempotent_and_refuses_a_dogmatic_row():
 @pytest.mark.parametrize("shape", MODELS)
 @pytest.mark.parametrize("kind", ["sparse", "dogmatic", "subnormal", "dense"])
 def test_discounting(shape, kind):
-    batch = draw(seeded(shape, kind), venn := model(*shape), kind, 3)
+    batch = draw(seeded(shape, kind), venn := model(*shape), kind, 2 if kind == "dense" else 8)
     for reliability in (0, 0.7, 1):
         expected = [rules.discounted(venn, row, reliability) for row in batch.rows]
         assert_same_masses(demur.discount(batch.engine(), reliability), venn, expected)
     for each in ([0.6, 1, 0, 0.3], [1] * 4, [0] * 4):
         expected = [rules.discounted_by_class(venn, row, each[: shape[0]]) for row in batch.rows]
         assert_same_masses(demur.discount(batch.engine(), each[: shape[0]]), venn, expected)
+
+
+@pytest.mark.parametrize("rule", ["disjunctive", "dempster", "mean"])
+def test_dense_sources_with_mass_on_the_empty_set(rule):
+    focal = [EMPTY, *model(6).elements()]
+    assert_fuses([Batch(model(6), focal, values(seeded(number), 2, len(focal))) for number in range(2)], rule)
+
+
+def test_conflict_is_that_of_the_last_fusion_and_survives_discounting():
+    batches = [draw(seeded(number), venn := model(3), "simple") for number in range(3)]
+    first, second, third = (batch.engine() for batch in batches)
+    fused = demur.discount(demur.combine([demur.combine([first, second]), third], "yager"), 0.5)
+    expected = [rules.conflict(venn, [rules.dempster(venn, row[:2]), row[2]]) for row in by_row(batches)]
+    assert fused.conflict == pytest.approx(expected)

@@ -40,7 +40,7 @@ def test_pairwise_sources_with_no_mass_on_theta_in_some_rows():
 
 
 @pytest.mark.parametrize("tiny", [1e-100, 1e-200, 1e-310])
-@pytest.mark.parametrize(("count", "kind"), [(3, "simple"), (3, "dense"), (5, "dense"), (9, "simple")])
+@pytest.mark.parametrize(("count", "kind"), [(3, "simple"), (3, "dense"), (6, "dense"), (9, "simple")])
 def test_a_surviving_mass_too_small_for_a_float_is_not_total_conflict(count, kind, tiny):
     batches = [draw(seeded(number), model(count), kind, 2) for number in range(3)]
     for number, batch in enumerate(batches):
@@ -49,17 +49,18 @@ def test_a_surviving_mass_too_small_for_a_float_is_not_total_conflict(count, kin
     assert_dempster(batches)
 
 
-def test_dense_sources_that_leave_little_after_many_steps():
-    batches = [draw(seeded(number), model(4), "dense", 1) for number in range(24)]
+def test_many_dense_sources_leave_less_than_a_float_can_hold():
+    """Only three focal sets have mass, which keeps the reference quick."""
+    batches = [draw(seeded(number), venn := model(6), "dense", 1) for number in range(24)]
     for number, batch in enumerate(batches):
-        batch.values[0] *= 1e-20
+        batch.values[0] *= [1e-20 * (x in {venn.theta, venn.read("A|B")}) for x in batch.focal]
         batch.values[0, number % 4] = 1
     assert_dempster(batches)
 
 
 @pytest.mark.parametrize("rule", ["dempster", "conjunctive", "yager"])
 def test_dense_sources_in_total_conflict(rule):
-    batches = [draw(seeded(number), venn := model(5), "dense", 2) for number in range(2)]
+    batches = [draw(seeded(number), venn := model(6), "dense", 2) for number in range(2)]
     for batch, side in zip(batches, ("A|B", "C|D|E"), strict=True):
         batch.values[0] *= [x <= venn.read(side) for x in batch.focal]
         batch.values[0] /= batch.values[0].sum()
@@ -135,3 +136,16 @@ def test_binary_sources_fuse_alike_in_any_batch(sources):
     whole = demur.combine(given)
     for part in ([14_999, 3], slice(0, 0)):
         np.testing.assert_allclose(demur.combine([each[part] for each in given]).values, whole[part].values)
+
+
+@pytest.mark.parametrize("product_form", [False, True])
+def test_stacked_batches_keep_their_masses_conflict_and_faults(product_form):
+    if product_form:
+        sources = [one_versus_rest(seeded(), model(4), 20, ordered, coarse=True) for ordered in (True, False)]
+        parts = [demur.combine([batch.engine() for batch in batches]) for batches in sources]
+    else:
+        parts = [draw(seeded(), model(4), kind).engine() for kind in ("subnormal", "simple")]
+        parts.append(demur.Masses([[2]], ["A"], model(4).classes))
+    whole = type(parts[0]).stack(parts)
+    for read in (lambda masses: masses.pl("A|C"), lambda masses: masses.conflict):
+        np.testing.assert_allclose(read(whole), np.concatenate(list(map(read, parts))))

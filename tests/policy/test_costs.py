@@ -111,3 +111,9 @@ def test_undominated_on_one_versus_rest_evidence(criterion, ordered):
 def test_every_tied_class_is_undominated(criterion):
     masses = demur.Masses([[0, 0, 1], [0.5, 0.5, 0]], ["A", "B", "Θ"], ["A", "B", "C"])
     assert demur.decide(f"undominated by {criterion}", masses).decision.tolist() == ["A|B|C", "A|B"]
+
+
+def test_undominated_refuses_acts_that_are_no_classes(costs):
+    table = {"A": {"A": 0, "B": 1}, "B": {"A": 1, "B": 0}, "reject": {"A": 0.3, "B": 0.3}}
+    with pytest.raises(demur.PolicyError, match="one row for each class"):
+        demur.decide(f"undominated with {costs(table)}", demur.Masses([[0.5, 0.5]], ["A", "B"]))
