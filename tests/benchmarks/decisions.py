@@ -1,5 +1,7 @@
 """Fusing and deciding, through the public API."""
 
+import math
+
 import numpy as np
 
 import demur
@@ -31,7 +33,12 @@ def _pairwise(count, rows, peer_rows, target):
     factors = frame.cardinality(theirs[0]).clamp_min(1) ** -0.5
 
     def peer(batch):
-        belief = transforms.belief(tb.combine(batch, frame, rule="dempster")[0], frame)
+        # Multiplying the commonalities of all the sources is quicker than `tb.combine`, which goes pair by pair.
+        fused = transforms.mass_from_commonality(
+            math.prod(transforms.commonality(each, frame) for each in batch), frame
+        )
+        fused[:, 0] = 0
+        belief = transforms.belief(fused / fused.sum(-1, keepdim=True), frame)
         top, best = belief[:, singles].max(-1)
         rejected = top < belief.gather(1, (frame.theta ^ singles[best])[:, None])[:, 0]
         return torch.where(rejected, 0, ((1 - belief.flip(-1)) * factors).argmax(-1))
@@ -83,9 +90,9 @@ def margins():
     from sklearn.datasets import make_classification
     from sklearn.svm import SVC
 
-    features, truth = make_classification(11_000, 16, n_informative=10, n_classes=5, class_sep=1.1, random_state=0)
-    svc = SVC(decision_function_shape="ovo").fit(features[:5200], truth[:5200])
-    rows = features[5200:]
+    features, truth = make_classification(12_300, 16, n_informative=10, n_classes=5, class_sep=1.1, random_state=0)
+    svc = SVC(decision_function_shape="ovo").fit(features[:6300], truth[:6300])
+    rows = features[6300:]
     work = f"RBF margins, {len(svc.support_):,} support vectors"
     ours, theirs = (lambda: demur.svm_margins(svc, rows)), (lambda: svc.decision_function(rows))
     yield Race(work, "scikit-learn", 10, ours, theirs, len(rows), len(rows), same)

@@ -56,6 +56,8 @@ def _torchbelief(rule, count, sources, rows, peer_rows, target):
     shares = np.linspace(0.5, 0.9, count)
     peer = {
         "conjunctive": lambda batch: tb.conjunctive(*batch, frame),
+        # Its own normalisation stops dividing at 1e-8, and is wrong beyond.
+        "cautious": lambda batch: _normalised(tb.cautious(*batch, frame, normalise=False)[0]),
         "mean": lambda batch: tb.average(batch[0]),
         "discount": lambda batch: tb.contextual_discount(batch[0], batch[0].new_tensor(shares), frame),
     }.get(rule, lambda batch: tb.combine(batch, frame, rule=rule)[0])
@@ -74,6 +76,11 @@ def _torchbelief(rule, count, sources, rows, peer_rows, target):
         peer_rows,
         lambda fused, expected: same(inputs.as_table(fused, peer_rows), expected),
     )
+
+
+def _normalised(table):
+    table[:, 0] = 0
+    return table / table.sum(-1, keepdim=True)
 
 
 def _evidencelib(rule):

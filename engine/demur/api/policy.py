@@ -36,7 +36,9 @@ class Policy:
     def __init__(self, sentence: str, seed: int = 0) -> None:
         if not isinstance(sentence, str):
             raise InputError(f'the policy comes first, as text such as "argmax betP", not {type(sentence).__name__}')
-        plan = compile_source(Source.of(sentence, "<sentence>"), sentence=True).plan
+        if not isinstance(seed, int) or not 0 <= seed < 2**32:
+            raise InputError(f"`seed` is a whole number from 0 up, not {seed!r}")
+        plan = compile_source(Source.of(sentence, "<sentence>"), sentence=True, overlap_known=False).plan
         self.sentence, self.plan = sentence, plan.model_copy(update={"study": plan.study.replace(seed=seed)})
         policy, *others = plan.policies
         if others:
@@ -44,6 +46,8 @@ class Policy:
         for step in (step for step in policy.readings if step.reads == "features"):
             hint = "declare `data` and the policy in a file, or use `PolicyClassifier`"
             raise PolicyError(step.say(Code.MISSING, "`novelty` needs features, and masses have none", hint, at="by"))
+        if policy.oracle:
+            raise PolicyError(policy.say(Code.MISPLACED, "an oracle needs the truth of each row", "run it in a study"))
         self.reads_files = any(getattr(step, "costs", None) for step in walk(policy.steps))
         self._bound: dict[tuple[Frame, Overlap], Procedure] = {}
         self._fitted: Procedure | None = None
@@ -64,7 +68,10 @@ class Policy:
         from demur.training.trainer import Trainer
 
         blank = self._bind(masses)
-        if len(truth := truth_of(as_table({"label": labels}), "label", masses.classes)) != len(masses):
+        table = as_table(labels if hasattr(labels, "columns") else {"label": labels})
+        if len(table.columns) > 1:
+            raise InputError(f"the labels are one column, and these are {len(table.columns)}")
+        if len(truth := truth_of(table, table.columns[0], masses.classes)) != len(masses):
             raise InputError(f"there are {len(truth):,} labels for {len(masses):,} rows")
         trainer = Trainer(blank.setting, Dataset(masses, truth).everything())
         self._fitted = trainer.train(self.plan.policies[0], blank).procedure
@@ -78,6 +85,8 @@ class Policy:
                 raise InputError(
                     f"the policy was fitted on the classes {classes}, and these masses have {masses.classes}"
                 )
+            if masses.overlap != procedure.setting.plan.overlap:
+                raise InputError("the policy was fitted on masses with another `overlap`")
             masses = masses.on(Frame.of(classes, masses.frame.overlap))
         elif judge := next((each for each in procedure.judges.values() if not each.ready or each.spec.learns), None):
             hint = "give them with `--calibration FILE`, or in Python with `demur.Policy(...).fit(masses, labels)`"

@@ -15,62 +15,84 @@ if TYPE_CHECKING:
 
 
 @kernel
-def _sum_supersets(row: Floats, sign: float) -> None:
-    """In place, for three classes or more. With `sign` −1 it is the inverse. Three bits at a pass stay in registers."""
-    for start in range(0, len(row), 8):
-        a, b, c, d, e, f, g, h = row[start : start + 8]
-        a, b, c, d = a + sign * e, b + sign * f, c + sign * g, d + sign * h
-        a, b, e, f = a + sign * c, b + sign * d, e + sign * g, f + sign * h
-        row[start], row[start + 1], row[start + 2], row[start + 3] = a + sign * b, b, c + sign * d, d
-        row[start + 4], row[start + 5], row[start + 6] = e + sign * f, f, g + sign * h
-    stride = 8
-    while stride < len(row):
-        for start in range(0, len(row), 2 * stride):
-            low, high = row[start : start + stride], row[start + stride : start + 2 * stride]
-            for place in range(stride):
-                low[place] += sign * high[place]
-        stride *= 2
+def _two_bits(row: Floats, out: Floats, sign: float) -> None:
+    size = len(row) // 4
+    neither, first, second, both = out[:size], out[size : 2 * size], out[2 * size : 3 * size], out[3 * size :]
+    for place in range(size):
+        a, b, c, d = row[4 * place], row[4 * place + 1], row[4 * place + 2], row[4 * place + 3]
+        a, b = a + sign * c, b + sign * d
+        neither[place] = a + sign * b
+        first[place] = b
+        second[place] = c + sign * d
+        both[place] = d
+
+
+@kernel
+def _one_bit(row: Floats, out: Floats, sign: float) -> None:
+    size = len(row) // 2
+    without, holding = out[:size], out[size:]
+    for place in range(size):
+        a, b = row[2 * place], row[2 * place + 1]
+        without[place] = a + sign * b
+        holding[place] = b
+
+
+@kernel
+def _sum_supersets(row: Floats, spare: Floats, sign: float) -> Floats:
+    """With `sign` −1 it is the inverse. The result is in whichever of the two arrays is returned.
+
+    Each pass sums over the lowest bits and moves them to the top (Pease's constant geometry), so that every loop is
+    long and vectorises. When all bits have gone round, the sets are back in their places.
+    """
+    left = len(row)
+    while left > 1:
+        if left >= 4:
+            _two_bits(row, spare, sign)
+        else:
+            _one_bit(row, spare, sign)
+        row, spare, left = spare, row, left // 4
+    return row
 
 
 @kernel
 def sum_supersets(table: Floats, sign: float) -> None:
-    """The same for rows × 2ⁿ."""
-    for row in table:
-        _sum_supersets(row, sign)
+    """The same in place, for rows × 2ⁿ."""
+    spare = np.empty(table.shape[1])
+    for index in range(len(table)):
+        row = table[index]
+        sums = _sum_supersets(row, spare, sign)
+        for place in range(len(row)):
+            row[place] = sums[place]
 
 
 @kernel
 def _multiply_in(product: Floats, log_scale: Floats, masses: Floats, places: Ints, first: bool) -> None:
     """Multiplies by one source's commonalities, and rescales so that many sources cannot underflow."""
-    row = np.empty(product.shape[1])
+    row, spare = np.empty(product.shape[1]), np.empty(product.shape[1])
     for index in range(len(product)):
-        into, given = product[index] if first else row, masses[index]
-        into[:] = 0
+        row[:] = 0
         for column in range(len(places)):
-            into[places[column]] = given[column]
-        _sum_supersets(into, 1.0)
-        if first:
-            continue
-        total, top, single = product[index], 0.0, 1
-        while single < len(row):
-            top, single = max(top, total[single] * row[single]), 2 * single
+            row[np.uint64(places[column])] = masses[index, column]
+        sums, total = _sum_supersets(row, spare, 1.0), product[index]
+        top, single = 1.0 if first else 0.0, 1
+        while single < len(row) and not first:
+            top, single = max(top, total[single] * sums[single]), 2 * single
         factor = 1 / top if 1e-300 < top < 1e-20 else 1.0
         log_scale[index] -= np.log(factor)
         for place in range(len(row)):
-            total[place] *= row[place] * factor
+            total[place] = sums[place] * (1.0 if first else total[place] * factor)
 
 
 @kernel
 def _recover(product: Floats, start: int, out: Floats, totals: Floats) -> None:
+    spare = np.empty(product.shape[1])
     for index in range(len(product)):
-        _sum_supersets(product[index], -1.0)
-        row, into, total = product[index, start:], out[index], 0.0
+        row, into, total = _sum_supersets(product[index], spare, -1.0)[start:], out[index], 0.0
         for place in range(len(row)):
-            row[place] = max(row[place], 0.0)
-            total += row[place]
+            total += row[place] if row[place] > 0 else 0.0
         factor, floor = (1 / total, 0.0) if total > 1e-300 else (0.0, 1 / len(row))
         for place in range(len(row)):
-            into[place] = row[place] * factor + floor
+            into[place] = (row[place] if row[place] > 0 else 0.0) * factor + floor
         totals[index] = total if total > 1e-300 else 0.0
 
 

@@ -13,8 +13,9 @@ _SOLVER_SLACK = 1e-9
 
 def undominated(masses: Masses, criterion: str, losses: Floats | None = None) -> Bools:
     """Acts × rows. Without `losses` the acts are the classes, and every error costs 1."""
-    if losses is None:
+    if losses is None and masses.frame.exclusive:
         return _undominated_classes(masses, criterion)
+    losses = 1 - np.eye(len(masses.classes)) if losses is None else losses
     result = np.empty((len(losses), len(masses)), bool)
     if criterion == "interval":
         best, worst = (focal_losses(masses, losses, attitude) for attitude in ("optimistic", "pessimistic"))
@@ -33,7 +34,7 @@ def _undominated_classes(masses: Masses, criterion: str) -> Bools:
     Give a class all that it can get, its pl. The other mass can be spread so that no class gets more unless some
     set J has bel(J) > |J| · pl (Hall's theorem). So the bar is the highest bel(J) / |J|, not the highest bel.
     """
-    frame = masses.exclusive_frame
+    frame = masses.frame
     widest = frame.size if criterion == "e_admissibility" else 1
     bar = best_element(masses, Search(frame, "bel", 1, widest, r=1.0)).score - TIE
     result = np.empty((frame.size, len(masses)), bool)

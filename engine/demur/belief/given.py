@@ -8,6 +8,7 @@ import numpy as np
 
 from demur.arrays import Floats, blocks
 from demur.faults import Faults
+from demur.notes import tell
 from demur_dsl.elements import parse_element
 from demur_dsl.errors import InputError
 from demur_dsl.frame import EVERYTHING, EXCLUSIVE, MASS_SLACK, NOTHING, Frame, Overlap
@@ -21,7 +22,11 @@ def classes_named(focal: Iterable[str]) -> tuple[str, ...]:
     """The classes that some elements name, in the order in which they first stand alone, and then appear."""
     elements = sorted(map(parse_element, focal), key=lambda terms: sum(map(len, terms)) > 1)
     names = (name for terms in elements for term in terms for name in term)
-    return tuple(dict.fromkeys(name for name in names if name.casefold() not in EVERYTHING | NOTHING))
+    found = dict.fromkeys(names)
+    if "empty" in map(str.casefold, found):
+        tell("`empty` is read as ∅, the mass of conflict; if it is a class, list the classes")
+    greek = {"theta"} if found.keys() & {"alpha", "beta", "gamma", "delta"} else set()
+    return tuple(name for name in found if name in greek or name.casefold() not in EVERYTHING | NOTHING)
 
 
 @lru_cache(maxsize=1024)
@@ -45,7 +50,7 @@ def read_focal(focal: tuple[str, ...], classes: tuple[str, ...], overlap: Overla
 def read_values(values: Any, focal: Sequence[str]) -> tuple[Floats, Faults | None]:
     """Focal × rows, each row summing to 1. A row that is no mass function is faulty, and holds a stand-in."""
     try:
-        table = np.atleast_2d(np.asarray(values, dtype=np.float64))
+        table = np.atleast_2d(_as_floats(values, focal))
     except (TypeError, ValueError) as error:
         raise InputError(f"masses must be a table of numbers: {error}") from None
     if table.ndim != 2 or table.shape[1] != len(focal):
@@ -66,3 +71,15 @@ def read_values(values: Any, focal: Sequence[str]) -> tuple[Floats, Faults | Non
             block /= totals
     reasons = ("a mass is missing or infinite", "a mass is negative", "the masses do not sum to 1")
     return weights, Faults(codes, reasons) if codes is not None and codes.any() else None
+
+
+def _as_floats(values: Any, focal: Sequence[str]) -> Floats:
+    """A data frame's columns bind by name where they have the names."""
+    columns = {str(column): column for column in getattr(values, "columns", ())}
+    if all(isinstance(column, str) for column in columns.values()) and columns.keys() >= set(focal):
+        values = values[[columns[name] for name in focal]]
+    if hasattr(values, "iloc"):
+        values = values.to_numpy(np.float64, na_value=np.nan)
+    if np.iscomplexobj(table := np.asarray(values)):
+        raise TypeError("these are complex")
+    return np.asarray(table, np.float64)

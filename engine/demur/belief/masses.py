@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 
 from demur.arrays import Floats, Rows, pick
-from demur.belief import measures
+from demur.belief import arguments, measures
 from demur.belief.given import classes_named, read_focal, read_values
 from demur.belief.status import Status
 from demur.faults import Faults
-from demur_dsl.elements import parse_element, parse_overlap
+from demur_dsl.elements import parse_element
 from demur_dsl.errors import InputError
 from demur_dsl.frame import EXCLUSIVE, Frame, Overlap
 
@@ -49,11 +49,9 @@ class Masses:
         named = getattr(values, "columns", classes) if focal is None else focal
         if named is None:
             raise InputError('say which element each column is, as in `focal=["A", "B", "Θ"]`')
-        names = tuple(map(str, named))
-        overlap = parse_overlap(overlap) if isinstance(overlap, str) else overlap
-        frame, elements = read_focal(
-            names, classes_named(names) if classes is None else tuple(map(str, classes)), overlap
-        )
+        names, overlap = arguments.names(named, "focal"), arguments.overlap_model(overlap)
+        known = classes_named(names) if classes is None else arguments.names(classes, "classes")
+        frame, elements = read_focal(names, known, overlap)
         weights, faults = read_values(values, names)
         self._fill(frame, overlap, elements, weights, Status(faults))
 
@@ -83,6 +81,8 @@ class Masses:
         return f"<Masses: {len(self):,} rows on {space}, classes {', '.join(self.classes)}>"
 
     def __getitem__(self, rows: Any) -> Masses:
+        if isinstance(rows, str):
+            raise InputError(f'brackets choose rows; for an element write `.mass("{rows}")`')
         return self.take(rows if isinstance(rows, slice) else np.atleast_1d(np.arange(len(self))[rows]))
 
     @property
@@ -120,11 +120,13 @@ class Masses:
         return self._measure("betP", element, over)
 
     def dsmp(self, element: str, over: str | None = None, epsilon: float = 0.001) -> Floats:
+        if not isinstance(epsilon, int | float) or not 0 <= epsilon < np.inf:
+            raise InputError(f"`epsilon` is a number from 0 up, not {epsilon!r}")
         return self._measure("dsmp", element, over, epsilon)
 
     def _measure(self, measure: str, text: str, over: str | None, epsilon: float = 0) -> Floats:
         terms = parse_element(str(text), self.classes)
-        hyper = (over or "")[:2].upper() == "D^" or any(len(term) > 1 for term in terms)
+        hyper = arguments.is_hyper(over) or any(len(term) > 1 for term in terms)
         masses = self.on(self.hyper_frame) if hyper else self
         return measures.reported(masses, measure, masses.frame.element(terms), epsilon)
 

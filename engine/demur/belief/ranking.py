@@ -22,7 +22,7 @@ def can_rank(masses: Masses, measure: str) -> bool:
     return measure == "betP" or is_simple(masses.frame, masses.elements)
 
 
-def best_by_rank(masses: Masses, measure: str, low: int, high: int, r: float) -> Choice:
+def best_by_rank(masses: Masses, measure: str, low: int, high: int, r: float, prefer_classes: bool = True) -> Choice:
     frame = masses.frame
     sizes = np.arange(low, high + 1, dtype=np.float64)
     # `_sums` gives the Jaccard similarity times the size, so that it too adds up over regions.
@@ -42,7 +42,7 @@ def best_by_rank(masses: Masses, measure: str, low: int, high: int, r: float) ->
         holds = keys >= cut - band
         if (crowded := np.flatnonzero((size < frame.size) & (ascending.take(at_cut - 1) >= cut - band))).size:
             certain = keys[:, crowded] > (cut + band)[crowded]
-            holds[:, crowded], rivals = _break_ties(frame, certain, holds[:, crowded], size[crowded])
+            holds[:, crowded], rivals = _break_ties(frame, certain, holds[:, crowded], size[crowded], prefer_classes)
             tied[rows][crowded] |= rivals
         pack(holds, packed[rows])
     return Choice(*distinct(packed), score, tied)
@@ -82,7 +82,7 @@ def _last_k(size: int) -> Floats:
     return np.ascontiguousarray(np.tri(size)[:, ::-1])
 
 
-def _break_ties(frame: Frame, certain: Bools, possible: Bools, size: Ints) -> tuple[Bools, Bools]:
+def _break_ties(frame: Frame, certain: Bools, possible: Bools, size: Ints, prefer_classes: bool) -> tuple[Bools, Bools]:
     """Where regions are level at the cut: the element that the tie rule picks, and whether another was as good."""
     level = possible & ~certain
     taken = level & (np.cumsum(level, axis=0, dtype=np.int32) <= size - certain.sum(axis=0))
@@ -93,7 +93,7 @@ def _break_ties(frame: Frame, certain: Bools, possible: Bools, size: Ints) -> tu
     # Level regions leave no choice if each one left out lies within each one taken.
     rivals = ((classes @ (level & ~taken) > 0) & ((1 - classes) @ taken > 0)).any(axis=0)
     fits = (classes.sum(axis=1, keepdims=True) == size) & (classes @ ~possible + (1 - classes) @ certain == 0)
-    single = fits.any(axis=0)
+    single = fits.any(axis=0) & prefer_classes
     holds[:, single] = classes[fits[:, single].argmax(axis=0)].T > 0
     return holds, rivals
 

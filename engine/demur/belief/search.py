@@ -87,8 +87,12 @@ def _best_weighted(masses: Masses, measure: str, search: Search) -> Choice:
     contenders = [_best_listed(masses, measure, search, tuple(sorted(apart, key=frame.precedence)))] if apart else []
     sizes = {element.bit_count() for element in weighted}
     starts = sorted({search.low, search.high + 1, *sizes, *(size + 1 for size in sizes)})
+    level = np.zeros(len(masses), bool)
     for low, end in pairwise(starts):
-        choice = best_by_rank(masses, measure, low, end - 1, search.r)
+        choice = best_by_rank(masses, measure, low, end - 1, search.r, prefer_classes=False)
+        if low in sizes:
+            level |= choice.tied
+            choice.tied[:] = False
         choice.score[np.array([element in weighted for element in choice.table], bool)[choice.codes]] = -np.inf
         contenders.append(choice)
     table = sorted({element for choice in contenders for element in choice.table}, key=frame.precedence)
@@ -98,4 +102,10 @@ def _best_weighted(masses: Masses, measure: str, search: Search) -> Choice:
     near = scores >= scores.max(axis=0) - TIE
     winner = np.where(near, codes, len(table)).min(axis=0)
     tied = (near & ((codes != winner) | np.array([choice.tied for choice in contenders]))).any(axis=0)
-    return Choice(winner, table, scores.max(axis=0), tied)
+    best = scores.max(axis=0)
+    # The sort knows no weights, so a rival that it saw may be none: look again, at the winner's neighbours.
+    for code in np.unique(winner[level]).tolist():
+        rows = np.flatnonzero(level & (winner == code))
+        if rivals := tuple(set(neighbours(frame, table[code])) - {table[code]}):
+            tied[rows] |= _best_listed(masses.take(rows), measure, search, rivals).score >= best[rows] - TIE
+    return Choice(winner, table, best, tied)

@@ -1,11 +1,12 @@
 """Combination rules. Each fuses all its sources at once, never pair by pair."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from demur.arrays import blocks
+from demur.belief.arguments import is_hyper, overlap_model
 from demur.belief.masses import Masses, spread
 from demur.belief.rules.cautious import cautious
 from demur.belief.rules.conjunctive import conjoin, normalised
@@ -13,13 +14,12 @@ from demur.belief.rules.pcr import redistribute
 from demur.belief.rules.unions import Raw, disjoin, hedge
 from demur.belief.status import Status
 from demur.faults import Faults
-from demur_dsl.elements import parse_overlap
 from demur_dsl.errors import InputError, suggest
 from demur_dsl.frame import EXCLUSIVE, HYPER_RULES, Frame, Overlap
 
 
 def combine(
-    sources: Sequence[Masses], rule: str = "dempster", over: str | None = None, overlap: str | Overlap | None = None
+    sources: Iterable[Masses], rule: str = "dempster", over: str | None = None, overlap: str | Overlap | None = None
 ) -> Masses:
     """Fuses sources that describe the same rows.
 
@@ -31,16 +31,23 @@ def combine(
     Classes are exclusive unless `over="D^Θ"`, the rule is `dsmc` or `dsmh`, or a source names an intersection.
     `overlap` replaces the sources' own model of D^Θ.
     """
-    if (name := rule.casefold()) not in RULES:
-        raise InputError(f"`{rule}` is not a combination rule; {suggest(rule, RULES)}")
+    if isinstance(sources, Masses) or not isinstance(sources, Iterable):
+        raise InputError("the sources go in one list: `combine([first, second])`")
+    if (name := str(rule).casefold()) not in RULES:
+        raise InputError(f"`{rule}` is not a combination rule; {suggest(name, RULES)}")
+    if name in HYPER_RULES and is_hyper(over) is False:
+        raise InputError(f"`{name}` always fuses over D^Θ; leave out `over`")
+    sources = list(sources)
     frame = common_frame(sources, "D^Θ" if name in HYPER_RULES else over, overlap)
     return fuse(sources, name, frame)
 
 
 def fuse(sources: Sequence[Masses], rule: str, frame: Frame) -> Masses:
     """The same on any model, even one that lacks some of the sources' classes."""
-    if len(sources) == 1 and rule not in {"dempster", "yager"}:
-        return sources[0].on(frame)
+    if len(sources) == 1:
+        # All that is left of a rule is what it does with mass on ∅.
+        closing = ("dempster", "pcr5", "pcr6", "cautious", "murphy")
+        rule = "dempster" if rule in closing else "yager" if rule in {"yager", "dsmh"} else "conjunctive"
     return RULES[rule](sources if rule in {"dubois_prade", "dsmh"} else [each.on(frame) for each in sources], frame)
 
 
@@ -55,10 +62,9 @@ def common_frame(sources: Sequence[Masses], over: str | None = None, overlap: st
             raise InputError(f"source {number} has the classes {source.classes}, and the first has {first.classes}")
         if overlap is None and source.overlap != first.overlap:
             raise InputError(f"source {number} and the first differ in `overlap`; say which holds, with `overlap=`")
-    if over is not None and over.casefold() not in {"2^θ", "2^theta", "d^θ", "d^theta"}:
-        raise InputError(f"`over` is `2^Θ` or `D^Θ`, not `{over}`")
-    hyper = over[0] != "2" if over else overlap is not None or not all(each.frame.exclusive for each in sources)
-    model = parse_overlap(overlap) if isinstance(overlap, str) else overlap or first.overlap
+    if (hyper := is_hyper(over)) is None:
+        hyper = overlap is not None or not all(each.frame.exclusive for each in sources)
+    model = first.overlap if overlap is None else overlap_model(overlap)
     return Frame.of(first.classes, model if hyper else EXCLUSIVE)
 
 
@@ -120,13 +126,12 @@ def _mean(sources: Sequence[Masses], frame: Frame) -> Masses:
     raw = [source.with_empty() for source in sources]
     elements = tuple(dict.fromkeys(element for focal, _ in raw for element in focal))
     places = {element: place for place, element in enumerate(elements)}
-    targets = [slice(None) if focal == elements else [places[element] for element in focal] for focal, _ in raw]
-    weights = np.zeros_like(raw[0][1], shape=(len(elements), len(sources[0])))
+    weights = np.empty_like(raw[0][1], shape=(len(elements), len(sources[0])))
     for rows in blocks(len(sources[0]), len(elements)):
-        block = weights[:, rows]
-        for target, (_, given) in zip(targets, raw, strict=True):
-            block[target] += given[:, rows]
-        block *= 1 / len(sources)
+        total = np.add(*(spread(focal, given[:, rows], elements) for focal, given in raw[:2]))
+        for focal, given in raw[2:]:
+            total[[places[element] for element in focal]] += given[:, rows]
+        np.multiply(total, 1 / len(sources), out=weights[:, rows])
     return _result(sources, frame, (elements, weights))
 
 

@@ -46,7 +46,7 @@ def normalised(fused: Masses, log_surviving: Floats, faults: Faults | None = Non
 def is_dense(frame: Frame, focal_counts: Sequence[int]) -> bool:
     """Whether transforms over all of 2^Θ cost less than the products of the two largest sources."""
     second, first = sorted(focal_counts)[-2:]
-    return frame.exclusive and 4 <= frame.size <= DENSE_CLASSES and first * second > 2 * frame.size << frame.size
+    return frame.exclusive and frame.size <= DENSE_CLASSES and first * second > 8 * frame.size << frame.size
 
 
 def from_support(support: Floats) -> tuple[Floats, Floats]:
@@ -120,7 +120,10 @@ def _by_transform(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
     frame, count = sources[0].frame, len(sources[0])
     require_memory(count << frame.size, f"{count:,} rows on all of 2^Θ", "fuse fewer rows at a time")
     weights, log_surviving = dense.conjoin(frame.size, [(np.array(each.elements), each.weights) for each in sources], 1)
-    return Masses.of(frame, sources[0].overlap, tuple(range(1, frame.theta + 1)), weights, Status()), log_surviving
+    elements, dead = tuple(range(1, frame.theta + 1)), np.flatnonzero(log_surviving == -np.inf)
+    faint = sum(((given := source.weights[:, dead]) < 1e-140).any(axis=0, where=given > 0) for source in sources)
+    _redo_in_logs(sources, dead[faint > 0], elements, weights, log_surviving)
+    return Masses.of(frame, sources[0].overlap, elements, weights, Status()), log_surviving
 
 
 def _by_products(sources: Sequence[Masses]) -> tuple[Masses, Floats]:

@@ -30,7 +30,7 @@ def redistribute(sources: Sequence[Masses], rule: str) -> tuple[tuple[int, ...],
             f"`{rule}` on {len(sources)} sources visits {size} combinations of focal elements a row, and the limit is "
             f"{MAX_TUPLES:,}; use `dempster`, `murphy`, `yager` or `mean`, whose cost grows gently with the sources"
         )
-    from demur.belief.rules.pcr_kernels import share_by_element, share_by_source
+    from demur.belief.rules.kernels import share_by_element, share_by_source
 
     agreed, log_agreed = conjoin(sources)
     elements = tuple(dict.fromkeys(agreed.elements + sum(focal, ())))

@@ -1,7 +1,7 @@
 """Sums of products of masses, one from each source, gathered by what their focal elements make together."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +11,8 @@ from demur_dsl.errors import TooLargeError
 
 MAX_PRODUCTS = 3_000_000
 MAX_FOCAL = 1 << 16
-_FEW_PRODUCTS = 200
-"""Past this many in a stage, compiling the loop pays."""
+_WORTH_COMPILING = 10_000_000
+"""Products, over all rows, beyond which the compiled loop pays for loading it. A numpy call costs about 2,000."""
 
 
 class Stage(NamedTuple):
@@ -58,11 +58,14 @@ def sum_products(stages: Sequence[Stage], weights: Sequence[Floats], logs: bool 
     count, size = weights[0].shape[1], len(stages[-1].keys)
     require_memory(count * size, f"{count:,} rows of {size:,} fused masses", "fuse fewer rows at a time")
     result, totals = np.empty((size, count)), np.empty(count)
-    with np.errstate(divide="ignore", invalid="ignore"):
+    products = sum(len(stage.triples) for stage in stages)
+    compiled = products > 32 * len(stages) and products * (count + 2000) > _WORTH_COMPILING and count > 0
+    advance = _advance_logs if logs else _advance_compiled if compiled else _advance
+    with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
         for rows in blocks(count, max(len(stage.keys) for stage in stages), least=256):
             block = np.log(weights[0][:, rows]) if logs else weights[0][:, rows]
             for stage, source in zip(stages, weights[1:], strict=True):
-                block = (_advance_logs if logs else _advance)(stage, block, source[:, rows])
+                block = advance(stage, block, source[:, rows])
             if logs:
                 top = np.maximum(block.max(axis=0, initial=-np.inf), -1e300)
                 block = np.exp(block - top)
@@ -75,24 +78,17 @@ def sum_products(stages: Sequence[Stage], weights: Sequence[Floats], logs: bool 
 
 def _advance(stage: Stage, left: Floats, right: Floats) -> Floats:
     out = np.zeros((len(stage.keys), left.shape[1]))
-    if len(stage.triples) <= _FEW_PRODUCTS:
-        _accumulate(stage.triples.tolist(), left, right, out)
-    else:
-        _compiled()(stage.triples, np.ascontiguousarray(left), np.ascontiguousarray(right), out)
+    for first, second, target in stage.triples.tolist():
+        out[target] += left[first] * right[second]
     return out
 
 
-def _accumulate(triples: Any, left: Floats, right: Floats, out: Floats) -> None:
-    for triple in triples:
-        into = out[triple[2]]
-        into += left[triple[0]] * right[triple[1]]
+def _advance_compiled(stage: Stage, left: Floats, right: Floats) -> Floats:
+    from demur.belief.rules.kernels import accumulate
 
-
-@cache
-def _compiled() -> Callable[[Any, Floats, Floats, Floats], None]:
-    from demur.jit import kernel
-
-    return kernel(_accumulate)
+    out = np.empty((len(stage.keys), left.shape[1]))
+    accumulate(stage.triples, np.ascontiguousarray(left), np.ascontiguousarray(right), out)
+    return out
 
 
 def _advance_logs(stage: Stage, left: Floats, right: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The loops of PCR5 and PCR6. Rows are innermost, a few at a time, so that they vectorise and stay in the cache."""
+"""The loops over products of masses. Rows are innermost, a few at a time, to vectorise within the cache."""
 
 import numpy as np
 
@@ -6,6 +6,26 @@ from demur.arrays import Floats, Ints
 from demur.jit import kernel
 
 _TINY = 1e-300
+
+
+@kernel
+def accumulate(triples: Ints, left: Floats, right: Floats, out: Floats) -> None:
+    """For each triple, out[third] += left[first] · right[second]."""
+    for first in range(0, left.shape[1], 64):
+        lefts, rights = left[:, first : first + 64].copy(), right[:, first : first + 64].copy()
+        sums = np.zeros((len(out), lefts.shape[1]))
+        for index in range(len(triples)):
+            one, other, target = (
+                np.uint64(triples[index, 0]),
+                np.uint64(triples[index, 1]),
+                np.uint64(triples[index, 2]),
+            )
+            for row in range(lefts.shape[1]):
+                sums[target, row] += lefts[one, row] * rights[other, row]
+        for key in range(len(out)):
+            into = out[key, first : first + 64]
+            for row in range(len(into)):
+                into[row] = sums[key, row]
 
 
 @kernel
