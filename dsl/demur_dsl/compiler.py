@@ -25,9 +25,15 @@ class Program:
 
 
 def compile_source(
-    source: Source, overrides: Mapping[str, object] | None = None, sentence: bool | None = None
+    source: Source,
+    overrides: Mapping[str, object] | None = None,
+    sentence: bool | None = None,
+    overlap_known: bool = True,
 ) -> Program:
-    """Raises a `PolicyError` that holds all the faults. `overrides` replace the values of params."""
+    """Raises a `PolicyError` that holds all the faults. `overrides` replace the values of params.
+
+    A sentence for masses that bring their own `overlap` is checked against it later.
+    """
     sentence = is_sentence(source) if sentence is None else sentence
     statements, found = ([parse_sentence(source)], []) if sentence else parse_file(source)
     values = {name: parse_value(Source.of(str(value), f"<{name}>")) for name, value in (overrides or {}).items()}
@@ -39,6 +45,8 @@ def compile_source(
         found += (each for each in check(plan) if each.code != Code.UNKNOWN_NAME)
     else:
         found += (*check(plan), *unused_names(plan), *binder.unused_params())
+    if not overlap_known:
+        found = [each for each in found if each.code != Code.ALL_PLAUSIBLE]
     return Program(plan, source, settle(found))
 
 

@@ -63,6 +63,10 @@ class Policy(Node):
     goal: Goal | None = None
 
     @property
+    def oracle(self) -> bool:
+        return any(step.oracle for step in walk(self.steps))
+
+    @property
     def readings(self) -> list[Reading]:
         return [step for step in walk(self.steps) if isinstance(step, Reading) and step.reads != "nothing"]
 
@@ -91,7 +95,7 @@ class Plan(Node):
 
     @property
     def baseline(self) -> str:
-        return self.study.baseline or self.policies[0].name
+        return self.study.baseline or min(self.policies, key=lambda policy: policy.oracle).name
 
     @property
     def compared(self) -> tuple[str, str]:

@@ -42,7 +42,10 @@ class Scope:
         """The names in some elements that are not classes."""
         for name in dict.fromkeys(name for terms in elements for term in terms for name in term):
             if self.classes and name not in self.classes and name.casefold() not in EVERYTHING | NOTHING:
-                yield node.say(Code.UNKNOWN_CLASS, f"`{name}` is not a class", suggest(name, self.classes), at=field)
+                yield self.stranger(node, field, name)
+
+    def stranger(self, node: Node, field: str, name: str) -> Diagnostic:
+        return node.say(Code.UNKNOWN_CLASS, f"`{name}` is not a class", suggest(name, self.classes or ()), at=field)
 
     def impossible(self, node: Node, field: str, over: str | None, *elements: Terms) -> Iterator[Diagnostic]:
         """The same, and the elements that are empty on a model."""

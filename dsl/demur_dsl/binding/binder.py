@@ -12,7 +12,7 @@ from demur_dsl.binding.params import Params, Sweep
 from demur_dsl.binding.values import read
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
 from demur_dsl.errors import InputError, closest, suggest
-from demur_dsl.operators.base import operators
+from demur_dsl.operators.base import operators, walk
 from demur_dsl.operators.data import Columns
 from demur_dsl.operators.evidence import GivenMasses, Svm
 from demur_dsl.operators.flow import Branch, Condition, When
@@ -153,7 +153,7 @@ class Binder:
             name = f"{family}[{values}]" if values else family
             policy = Policy(name=name, family=family, swept=sweep.chosen, steps=steps, goal=self._goals.get(family))
             policies.append(policy.located((statement.name or statement.keyword).span))
-        return policies
+        return [each for each in policies if not any(step.contradictory for step in walk(each.steps))] or policies[:1]
 
     def _chain(self, chain: Chain, kind: str, resolve: Resolve) -> tuple[Any, ...]:
         steps: list[Any] = []

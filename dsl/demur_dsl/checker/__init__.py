@@ -22,6 +22,7 @@ def check(
     if frame_faults:
         scope = Scope(None, plan.overlap, traits)
     yield from declarations.check_data(plan)
+    yield from declarations.check_baseline(plan)
     yield from declarations.check_evidence(plan)
     yield from declarations.check_expectations(plan, scope)
     for policy in plan.policies:

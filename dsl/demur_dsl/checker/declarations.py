@@ -53,10 +53,14 @@ def check_data(plan: Plan) -> Iterator[Diagnostic]:
         yield plan.study.say(Code.MISSING, "`study split` needs named data", form)
     elif names - {"all"} and not isinstance(plan.study, Split):
         yield plan.study.say(Code.MISPLACED, "named data fixes the split", "write `study split`, or unname the data")
-    known = [policy.name for policy in plan.policies]
-    if plan.study.baseline is not None and known and plan.study.baseline not in known:
-        message = f"no policy is called `{plan.study.baseline}`"
-        yield plan.study.say(Code.UNKNOWN_NAME, message, suggest(plan.study.baseline, known), at="baseline")
+
+
+def check_baseline(plan: Plan) -> Iterator[Diagnostic]:
+    named, oracle = plan.study.baseline, {policy.name: policy.oracle for policy in plan.policies}
+    if named is not None and oracle and named not in oracle:
+        yield plan.study.say(Code.UNKNOWN_NAME, f"no policy is called `{named}`", suggest(named, oracle), at="baseline")
+    elif named is not None and oracle.get(named):
+        yield plan.study.say(Code.MISPLACED, "an oracle is never ranked", "name an honest policy", at="baseline")
 
 
 def check_evidence(plan: Plan) -> Iterator[Diagnostic]:

@@ -102,6 +102,16 @@ class Step(Operator):
         return bool(self.automatic)
 
     @property
+    def contradictory(self) -> bool:
+        """Its values cannot hold together. A sweep leaves out such combinations."""
+        return False
+
+    @property
+    def oracle(self) -> bool:
+        """It looks at a row's true class, so it can be studied and never used."""
+        return False
+
+    @property
     def automatic(self) -> list[str]:
         return [name for name in self.places() if name != "using" and getattr(self, name) == "auto"]
 

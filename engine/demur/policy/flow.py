@@ -12,13 +12,12 @@ from demur.arrays import ALL, Bools, Ints, Rows
 from demur.policy import steps as _built_in_steps  # noqa: F401
 from demur.policy.decisions import DEFERRED, FIRST_ANSWER, INVALID, REJECTED, Answer, Decisions, Note
 from demur.policy.judge import Judge, Readings, Seen, Verdict
+from demur.policy.regions import Regions
 from demur.policy.text import lookup
 from demur.registry import implementation
 from demur.setting import Setting, State
 from demur_dsl.operators.base import Step, walk
 from demur_dsl.operators.flow import Condition, When
-
-_REGIONS = {"boundary": 1, "negative": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +72,8 @@ class Flow:
         self.decisions = Decisions(procedure.setting.classes, np.zeros(len(readings), np.int32), [], [])
         self.trail: dict[Judge[Any], Rows] = {}
         """The rows that each step looked at, in the order in which the steps ran."""
-        self._regions: Ints | None = None
+        self.verdicts: dict[Judge[Any], Verdict] = {}
+        self._regions = Regions(len(readings))
 
     def seen(self, judge: Judge[Any]) -> Seen:
         return Seen(judge.spec, self._readings, self.trail.get(judge, np.empty(0, np.intp)))
@@ -87,22 +87,24 @@ class Flow:
         return rows
 
     def finish(self, rows: Rows) -> None:
-        if self._regions is not None:
-            unanswered = self.decisions.fates[rows] == DEFERRED
-            self._end(rows, unanswered & self._meets("negative", rows), REJECTED)
+        if self._regions.marked:
+            fates = self.decisions.fates[rows]
+            self.decisions.fates[rows] = np.where(fates == DEFERRED, self._regions.last_resort[rows], fates)
 
     def _step(self, judge: Judge[Any], rows: Rows) -> Rows:
-        seen = Seen(judge.spec, self._readings, rows)
+        seen = Seen(judge.spec, self._readings, rows, self._regions.allowed(rows))
         if faults := seen.faults:
             self._end(rows, faults.invalid, INVALID)
             self._end(rows, faults.conflicting, REJECTED)
             reason = lambda some: lookup(("", *faults.reasons), faults.codes[some])  # noqa: E731
             self.decisions.notes.append(Note(rows, np.flatnonzero(faults.codes), reason))
-            seen = Seen(judge.spec, self._readings, rows := _among(rows, faults.codes == 0))
+            rows = _among(rows, faults.codes == 0)
+            seen = Seen(judge.spec, self._readings, rows, self._regions.allowed(rows))
         self.trail[judge] = rows
         if not judge.ready or judge in self._lifted or not len(seen):
             return rows
-        return self._record(judge.judge(seen), rows)
+        self.verdicts[judge] = judge.judge(seen)
+        return self._record(self.verdicts[judge], rows)
 
     def _record(self, verdict: Verdict, rows: Rows) -> Rows:
         decisions = self.decisions
@@ -117,7 +119,10 @@ class Flow:
         ended = [self._end(rows, mask, fate) for mask, fate in ends if mask is not None]
         spoken = None if answers or not ended else np.concatenate(ended)
         if verdict.boundary is not None or verdict.negative is not None:
-            self._mark(rows, verdict)
+            decisions.answers += [Answer(*verdict.otherwise)] if verdict.otherwise else []
+            self._regions.mark(
+                rows, verdict, FIRST_ANSWER + len(decisions.answers) - 1 if verdict.otherwise else REJECTED
+            )
             unanswered = decisions.fates[rows] < FIRST_ANSWER
             spoken = np.flatnonzero(unanswered if verdict.settled is None else unanswered | verdict.settled)
         decisions.notes.append(Note(rows, spoken, verdict.reason, verdict.score))
@@ -128,12 +133,6 @@ class Flow:
         some = np.flatnonzero(mask)
         self.decisions.fates[some if isinstance(rows, slice) else rows.take(some)] = fate
         return some
-
-    def _mark(self, rows: Rows, verdict: Verdict) -> None:
-        if self._regions is None:
-            self._regions = np.zeros(len(self._readings), np.int8)
-        marks = {"boundary": verdict.boundary, "negative": verdict.negative}
-        self._regions[rows] = sum(_REGIONS[name] * mask for name, mask in marks.items() if mask is not None)
 
     def _branch(self, step: When, rows: Rows) -> Rows:
         """Conditions are judged before any branch runs, so a row enters at most one."""
@@ -151,7 +150,7 @@ class Flow:
         fates = self.decisions.fates[rows]
         if condition == "imprecise":
             return np.array([False] * FIRST_ANSWER + [not answer.precise for answer in self.decisions.answers])[fates]
-        return np.zeros(len(fates), bool) if self._regions is None else self._regions[rows] == _REGIONS[condition]
+        return self._regions.holds(condition, rows)
 
 
 def _among(rows: Rows, mask: Bools) -> Ints:

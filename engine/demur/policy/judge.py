@@ -6,12 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
 from demur.arrays import Bools, Floats, Ints, Rows
 from demur.belief.masses import Masses
+from demur.belief.rules.conditioning import conditioned
 from demur.faults import Faults
 from demur.setting import Setting, State
 from demur_dsl.frame import Frame
@@ -20,6 +21,8 @@ from demur_dsl.operators.reject import Reject
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from demur.data.dataset import Sample
 
 Spec = TypeVar("Spec", bound=Step)
 
@@ -44,6 +47,8 @@ class Seen:
     step: Step
     readings: Readings
     rows: Rows
+    allowed: Bools | None = None
+    """Classes × rows: those that an oracle has left each row to choose among."""
 
     def __len__(self) -> int:
         return len(self.readings) if isinstance(self.rows, slice) else len(self.rows)
@@ -51,7 +56,13 @@ class Seen:
     @cached_property
     def masses(self) -> Masses:
         assert isinstance(self.step, Reading)
-        return self.readings.masses(str(self.step.using), self.rows)
+        masses = self.readings.masses(str(self.step.using), self.rows)
+        return masses if self.allowed is None else conditioned(masses, self.allowed)
+
+    @property
+    def truth(self) -> Ints:
+        """For oracles alone, which only a study runs."""
+        return cast("Sample", vars(self.readings)["sample"]).truth[self.rows]
 
     @cached_property
     def novelty(self) -> tuple[Floats, Faults | None]:
@@ -85,6 +96,9 @@ class Verdict:
     settled: Bools | None = None
     boundary: Bools | None = None
     negative: Bools | None = None
+    otherwise: tuple[Frame, int] | None = None
+    """The answer for a row that ends in this negative region; without one it is rejected."""
+    allowed: Bools | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 """The implementations of the steps. Importing this package registers them."""
 
-from demur.policy.steps import choose, conformal, costs, reject, settle
+from demur.policy.steps import choose, conformal, costs, reject, settle, trisect
 
-__all__ = ["choose", "conformal", "costs", "reject", "settle"]
+__all__ = ["choose", "conformal", "costs", "reject", "settle", "trisect"]
