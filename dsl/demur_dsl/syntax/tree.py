@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from demur_dsl.source import Span
 
 _SYMBOLS = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "epsilon", "λ": "weights", "θ": "theta"}
 
 
+@lru_cache(maxsize=4096)
 def keyword(text: str) -> str:
     """A word of the language in its one spelling: `Minimize` is `minimise`, and `2^Θ` is `2^theta`."""
     folded = re.sub(r"ize$", "ise", text.casefold())

@@ -104,7 +104,7 @@ class Table:
         digest = hashlib.sha256(repr(self.columns).encode())
         for column in self.cells:
             plain = column.dtype.is_integer() or column.dtype.is_float()
-            digest.update(column.to_numpy().tobytes() if plain else column.to_frame().write_ndjson().encode())
+            digest.update(column.to_numpy().data if plain else column.to_frame().write_ndjson().encode())
         return digest.hexdigest()
 
 
