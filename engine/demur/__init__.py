@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from demur.api.estimator import PolicyClassifier
     from demur.api.extract import extract
+    from demur.api.model import Model, fit, load
     from demur.api.policy import Policy, decide
     from demur.api.study import Comparison, run
     from demur.belief.distance import distance
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from demur_dsl.errors import DemurError, DemurWarning, InputError, TooLargeError
 
 _HOMES = {
+    "demur.api.estimator": ("PolicyClassifier",),
+    "demur.api.model": ("Model", "fit", "load"),
     "demur.api.extract": ("extract",),
     "demur.api.policy": ("Policy", "decide"),
     "demur.api.study": ("Comparison", "run"),
@@ -41,7 +45,9 @@ __all__ = [
     "DemurWarning",
     "InputError",
     "Masses",
+    "Model",
     "Policy",
+    "PolicyClassifier",
     "PolicyError",
     "TooLargeError",
     "combine",
@@ -49,6 +55,8 @@ __all__ = [
     "discount",
     "distance",
     "extract",
+    "fit",
+    "load",
     "parse",
     "run",
     "svm_margins",

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli import check, decide, init, run
+from demur.cli import apply, check, decide, fit, init, run
 from demur.cli.common import show_warning
 from demur_dsl.errors import DemurError
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (init.init, check.check, run.run, decide.decide):
+for command in (init.init, check.check, run.run, fit.fit, apply.apply, decide.decide):
     app.command()(command)
 
 

@@ -1,0 +1,105 @@
+"""Trains one policy on all the rows that may be trained on, by the same path as a study's fold."""
+
+from collections.abc import Mapping
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from demur.data.dataset import Sample
+from demur.data.loading import load
+from demur.notes import collecting, tell
+from demur.setting import Setting
+from demur.shipping.fitted import Fitted, GoalOutcome
+from demur.shipping.manifest import Provenance
+from demur.study.protocols import training_rows
+from demur.study.run import versions
+from demur.training.models import Models
+from demur.training.setup import settle_on
+from demur.training.trainer import Trainer
+from demur_dsl.compiler import Program
+from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, in_order
+from demur_dsl.errors import InputError, listing, suggest
+from demur_dsl.plan import Plan, Policy
+
+
+def choose(plan: Plan, name: str | None) -> Policy:
+    """By its name, in which spaces do not count. The name of a sweep will do only if the sweep has one member."""
+    names = [policy.name for policy in plan.policies]
+    if not names:
+        hint = "add `policy plain = argmax betP`"
+        raise PolicyError(Diagnostic(Code.MISSING, "the file has no policy to fit", None, hint))
+    found = [policy for policy in plan.policies if name in (None, policy.name, policy.family)] or [
+        policy for policy in plan.policies if policy.name.replace(" ", "") == str(name).replace(" ", "")
+    ]
+    if not found:
+        raise InputError(f"no policy is called `{name}`; {suggest(str(name), names)}")
+    if len(found) > 1:
+        raise InputError(f"a model holds one policy; say which to fit: {listing(each.name for each in found)}")
+    return found[0]
+
+
+def fit_program(
+    program: Program, name: str | None, folder: Path, data: Any, params: Mapping[str, object]
+) -> tuple[Fitted, Provenance]:
+    plan, policy = program.plan, choose(program.plan, name)
+    with collecting() as notes:
+        loaded = load(plan, folder, data)
+        training, dev = training_rows(loaded.datasets)
+        setting, warnings = settle_on(plan, loaded.classes, training.dataset, folder)
+        if any(map(plan.views_read, policy.readings)):
+            import sklearn.svm  # noqa: F401  Loads its BLAS and OpenMP, so that the limit below reaches them.
+        with threadpool_limits(1):  # Sums then round the same way on any number of cores.
+            fitted = train(setting, policy, training, dev)
+    for note in dict.fromkeys([*map(str, in_order([*program.warnings, *warnings])), *loaded.notes, *notes]):
+        tell(note)
+    table = training.dataset.table
+    return fitted, Provenance(
+        versions=versions(),
+        file=Path(program.source.name).name,
+        text=program.source.text,
+        params={name: str(value) for name, value in params.items()},
+        data=Path(table.name).name,
+        sha256=table.digest(),
+        rows=len(training.known),
+    )
+
+
+def train(setting: Setting, policy: Policy, training: Sample, dev: Sample | None = None) -> Fitted:
+    trained = Trainer(setting, training, dev).train(policy)
+    trained.models.train_for(policy.readings)
+    plan, states = _pruned(setting.plan, policy), dict(sorted(trained.models.states.items()))
+    _tell_of_faults(plan, trained.models, training.known)
+    read = {column for state in states.values() for column in state.get("columns", ())}
+    columns = tuple(column for column in training.dataset.table.columns if column in read)
+    goal = None
+    if tuning := trained.tuning:
+        reached = {name: value if isfinite(value) else None for name, value in tuning.reached.items()}
+        goal = GoalOutcome(str(tuning.goal), tuning.feasible, reached)
+        if not goal.feasible:
+            tell(f"the goal {goal}")
+    return Fitted(plan, setting.classes, columns, trained.procedure.states, states, goal)
+
+
+def _pruned(plan: Plan, policy: Policy) -> Plan:
+    """Only after training: which columns are features depends on what all the file's evidence reads."""
+    evidence = {each.name for each in plan.lineage(*(step.using for step in policy.readings))}
+    views = {view for step in policy.readings for view in plan.views_read(step)}
+    kept = {
+        "features": tuple(each for each in plan.features if each.name in views),
+        "evidence": tuple(each for each in plan.evidence if each.name in evidence),
+        "policies": (policy,),
+        "study": plan.study.replace(baseline=None),
+    }
+    return plan.model_copy(update={**kept, "data": (), "expectations": ()})
+
+
+def _tell_of_faults(plan: Plan, models: Models, training: Sample) -> None:
+    for features in plan.features:
+        if faults := models.view([features.name], training).faults:
+            rows = np.flatnonzero(faults.codes)
+            place, reason = training.dataset.table.place(training.rows[rows[0]]), faults.codes[rows[0]] - 1
+            others = f", nor are {len(rows) - 1:,} more with such a fault" if len(rows) > 1 else ""
+            tell(f"{place}: {faults.reasons[reason]}; this row is not trained on{others}")

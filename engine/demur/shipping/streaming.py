@@ -1,0 +1,61 @@
+"""A fitted policy applied to files of any length, a bounded number of rows at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from demur.data.dataset import ids_of
+from demur.data.tables import Table, read_batches
+from demur.notes import tell
+from demur.policy.decisions import INVALID
+from demur.shipping.fitted import Fitted
+from demur_dsl.errors import InputError
+
+_MOST_ROWS = 1 << 16
+_MOST_VALUES = 1 << 22
+
+
+def read_data(fitted: Fitted, paths: Sequence[str]) -> tuple[list[str], Iterator[Table]]:
+    """The names of the id columns, and the rows. Every file's columns are checked before any row is given."""
+    if list(paths).count("-") > 1:
+        raise InputError("standard input can be read only once; give `-` once")
+    ids: dict[str, None] = {}
+    streams: list[Iterator[Table]] = []
+    for path in paths:
+        first = fitted.bind(next(stream := read_batches(path)))
+        ids |= dict.fromkeys(column.name for column in ids_of(first, fitted.columns))
+        # A later file is opened again in its turn, so that many files take no more memory than one.
+        reopens = streams and path != "-" and Path(path).is_file()
+        streams.append(read_batches(path) if reopens else chain(iter([first]), stream))
+    return list(ids), chain.from_iterable(streams)
+
+
+def decide_in_batches(fitted: Fitted, paths: Sequence[str], progress: Callable[[int], None]) -> Iterator[pl.DataFrame]:
+    """`progress` is told how many rows are done."""
+    ids, tables = read_data(fitted, paths)
+    done, invalid, first = 0, 0, ""
+    for table in _bounded(tables, fitted):
+        decisions = fitted.decide(table)
+        decisions.first_row, done = done, done + len(table)
+        frame = decisions.to_frame()
+        if (rows := np.flatnonzero(decisions.fates == INVALID)).size:
+            invalid += len(rows)
+            first = first or f"{table.place(rows[0])}: {frame['reason'][int(rows[0])]}"
+        found = {column.name: column for column in ids_of(table, fitted.columns)}
+        carried = (found[name] if name in found else pl.lit(None, pl.String).alias(name) for name in ids)
+        yield frame.select("row", *carried, pl.exclude("row"))
+        progress(done)
+    if invalid:
+        tell(f"{first}; this row is invalid" + (f", and so are {invalid - 1:,} more" if invalid > 1 else ""))
+
+
+def _bounded(tables: Iterator[Table], fitted: Fitted) -> Iterator[Table]:
+    """Pairwise evidence takes a value for each pair of classes. A table with no rows still gives the header."""
+    width = len(fitted.columns) + len(fitted.classes) ** 2 // 2
+    size = min(max(_MOST_VALUES // width, 1024), _MOST_ROWS)
+    for table in tables:
+        for start in range(0, len(table) or 1, size):
+            yield table.slice(start, start + size)
