@@ -7,15 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from demur.api.programs import open_program
 from demur.notes import tell
-from demur.report import page, saving, terminal
+from demur.report import saving
 from demur.report.documents import Subject, document, tables
 from demur.report.formats import latex, markdown
-from demur.report.frames import metric_frame
+from demur.report.frames import decision_batches, metric_frame
 from demur.study.results import PolicyResult
 from demur.study.run import Progress, Study, run_study
 
@@ -30,10 +29,14 @@ class Comparison:
         return self.results.policies[policy]
 
     def __repr__(self) -> str:
-        return terminal.plain_verdict(self.results)
+        from demur.report.terminal import plain_verdict
+
+        return plain_verdict(self.results)
 
     def _repr_html_(self) -> str:
-        return page.fragment(self.results)
+        from demur.report.page import fragment
+
+        return fragment(self.results)
 
     @property
     def policies(self) -> dict[str, PolicyResult]:
@@ -60,27 +63,15 @@ class Comparison:
 
     def decisions(self) -> pl.DataFrame:
         """Every policy's decision on every test row."""
-        return pl.concat(self.decision_batches())
+        return pl.concat(self.decision_batches()).cast({pl.Enum: pl.String})
 
     def decision_batches(self, sweeps: bool = True) -> Iterator[pl.DataFrame]:
         """The same, a fold and a policy or sweep at a time. `row` counts the data's rows from 0."""
-        for tested in self._tested:
-            fold = tested.fold
-            about = fold.test.dataset.about[fold.test.rows]
-            for names, family in tested.families:
-                if sweeps or not self[names[0]].swept:
-                    policies, rows = np.divmod(np.arange(len(names) * len(fold.test)), len(fold.test))
-                    yield pl.concat([about[rows], family.to_frame().drop("row")], how="horizontal").select(
-                        pl.Series("policy", names).gather(policies),
-                        pl.lit(fold.repeat).alias("repeat"),
-                        pl.lit(fold.number).alias("fold"),
-                        pl.all(),
-                    )
+        return decision_batches(self._tested, self.results, sweeps)
 
     def save(self, folder: str | Path) -> list[Path]:
         """Writes the files of `demur run`. None replaces an earlier one until all are whole."""
-        rows = sum(len(tested.fold.test) for tested in self._tested)
-        return saving.save(self.results, self.decision_batches, rows, Path(folder))
+        return saving.save(self.results, self._tested, Path(folder))
 
 
 def run(

@@ -1,8 +1,12 @@
-"""The comparison and the answer tables in full, unrounded and unfolded, for programs and spreadsheets."""
+"""The comparison, the answer tables and the decisions in full, unrounded and unfolded."""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
+from demur.study.fold import Tested
+from demur.study.protocols import Fold
 from demur.study.results import Results
 from demur_dsl.metrics import METRICS
 
@@ -47,3 +51,26 @@ def answer_frame(results: Results) -> pl.DataFrame:
         columns["decision"] += np.array([*table.answers, *[None] * len(table.outcomes)], object)[given].tolist()
         columns["count"] += counts[truths, given].tolist()
     return pl.DataFrame(columns, schema=_ANSWERS)
+
+
+def decision_batches(folds: Sequence[Tested], results: Results, sweeps: bool) -> Iterator[pl.DataFrame]:
+    # As categories, the names that a sweep repeats on every row are stored, and checked for formulas, once.
+    policy_names = pl.Enum(list(results.policies))
+    if not sweeps and all(policy.swept for policy in results.policies.values()):
+        # An empty batch still names the columns.
+        names, family = folds[0].families[0]
+        yield _batch(
+            folds[0].fold, pl.Series("policy", names[:1], policy_names), family.flow.decisions.to_frame()
+        ).clear()
+    for tested in folds:
+        for names, family in tested.families:
+            if sweeps or not results.policies[names[0]].swept:
+                yield _batch(tested.fold, pl.Series("policy", names, policy_names), family.to_frame())
+
+
+def _batch(fold: Fold, names: pl.Series, decisions: pl.DataFrame) -> pl.DataFrame:
+    policies, rows = np.divmod(np.arange(len(decisions)), len(fold.test))
+    about = fold.test.dataset.about[fold.test.rows[rows]]
+    return about.hstack(decisions.drop("row")).select(
+        names.gather(policies), pl.lit(fold.repeat).alias("repeat"), pl.lit(fold.number).alias("fold"), pl.all()
+    )

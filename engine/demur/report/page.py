@@ -81,13 +81,18 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         optimized=False,  # Folding constants takes longer than the one rendering that it would speed up.
     )
-    environment.filters |= {"prose": _prose, "printable": wording.printable, "listing": _listing}
+    environment.filters |= {
+        "prose": _prose,
+        "printable": wording.printable,
+        "listing": _listing,
+        "joined": wording.joined,
+    }
     return environment
 
 
 def _prose(sentence: str) -> Markup:
     """Sets what stands between backticks as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(wording.printable(sentence))))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(wording.printable(sentence)))))
 
 
 def _listing(text: str) -> str:

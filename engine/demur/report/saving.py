@@ -1,32 +1,28 @@
 """The folder that `demur run` writes."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, get_args
 
-import polars as pl
-
 from demur.files import atomic, write_csv
 from demur.notes import tell
 from demur.report.decisions import write_batches
 from demur.report.documents import Subject, document, tables
 from demur.report.formats import latex, markdown
-from demur.report.frames import answer_frame, comparison_frame
-from demur.report.page import page
+from demur.report.frames import answer_frame, comparison_frame, decision_batches
+from demur.study.fold import Tested
 from demur.study.results import Results
 
 MOST_DECISIONS = 10_000_000
 
-Batches = Callable[[bool], Iterable[pl.DataFrame]]
-"""Gives the decisions, with or without those of swept policies."""
 
-
-def save(results: Results, batches: Batches, rows: int, folder: Path) -> list[Path]:
-    """`rows` is how many decisions one policy made. No file takes its name until all are whole."""
+def save(results: Results, folds: Sequence[Tested], folder: Path) -> list[Path]:
+    """No file takes its name until all are whole."""
+    rows = sum(len(tested.fold.test) for tested in folds)
     swept = sum(bool(policy.swept) for policy in results.policies.values())
     sweeps = not swept or rows * len(results.policies) <= MOST_DECISIONS
     if not sweeps:
@@ -36,7 +32,7 @@ def save(results: Results, batches: Batches, rows: int, folder: Path) -> list[Pa
         )
         results = replace(results, notes=[*results.notes, note])
     writers: dict[str, Callable[[BinaryIO], object]] = {
-        "decisions.csv": partial(write_batches, batches(sweeps)),
+        "decisions.csv": partial(write_batches, decision_batches(folds, results, sweeps)),
         "comparison.csv": partial(write_csv, comparison_frame(results)),
         "answers.csv": partial(write_csv, answer_frame(results)),
         **{name: partial(_write_text, text) for name, text in _texts(results)},
@@ -53,6 +49,8 @@ def to_json(results: Results) -> str:
 
 
 def _texts(results: Results) -> Iterator[tuple[str, str]]:
+    from demur.report.page import page  # Jinja loads only for those who save.
+
     yield "results.json", to_json(results)
     yield "report.html", page(results)
     for subject in get_args(Subject):

@@ -41,7 +41,7 @@ def gap(metric: str, value: float | None) -> str:
 
 
 def bounds(low: str, high: str) -> str:
-    return "" if UNDEFINED in (low, high) else f"[{low.removesuffix('%')}, {high.removesuffix('%')}]"
+    return "" if UNDEFINED in (low, high) or low == high else f"[{low.removesuffix('%')}, {high.removesuffix('%')}]"
 
 
 def p_value(p: float) -> str:

@@ -9,8 +9,9 @@ from demur.report.charts.axes import Axis
 COLOURS = 10
 """As many as `charts.css` defines."""
 
-_CHARACTER, _LINE, _CLEARANCE = 1.6, 5.5, 2.0
+_CHARACTER, _LINE, _CLEARANCE = 1.5, 5.0, 1.8
 """The room that a label takes, in percent of a chart of usual size."""
+_ANCHORS = {"middle": 0.5, "start": 0.0, "end": 1.0}
 
 
 def colour_class(colour: int) -> str:
@@ -49,7 +50,7 @@ class Label(NamedTuple):
     text: str
     x: float
     y: float
-    leftward: bool
+    anchor: str
 
 
 @dataclass(frozen=True)
@@ -67,16 +68,21 @@ class Chart:
         return " ".join(f"{self.x.at(x):g},{self.y.down(y):g}" for x, y in ends if y is not None)
 
     def labels(self) -> Iterator[Label]:
-        """Each goes on a side of its point where it covers no other label or labelled point, if there is one."""
-        spots = [(p.label, self.x.at(p.x), self.y.down(p.y)) for each in self.series for p in each.points if p.label]
+        """Each goes beside, below or above its point, wherever it covers no dot and no other label."""
+        spots = [(p.label, self.x.at(p.x), self.y.down(p.y)) for each in self.series for p in each.points]
         taken = [(x - 1, x + 1, y) for _, x, y in spots]
-        for text, x, y in spots:
+        for text, x, y in (spot for spot in spots if spot[0]):
             length = len(text) * _CHARACTER
-            for leftward, start in ((False, x + _CLEARANCE), (True, x - _CLEARANCE - length)):
-                covers = any(start < end and begin < start + length and abs(y - at) < _LINE for begin, end, at in taken)
-                if not covers and 0 <= start <= 100 - length:
-                    taken.append((start, start + length, y))
-                    yield Label(text, x, y, leftward)
+            sides = [("start", x + _CLEARANCE, 0.0), ("end", x - _CLEARANCE, 0.0)]
+            sides += [(anchor, x, drop) for drop in (_LINE + 1, -_LINE - 1) for anchor in _ANCHORS]
+            for anchor, across, drop in sides:
+                start, down = across - length * _ANCHORS[anchor], y + drop
+                covers = any(
+                    start < end and begin < start + length and abs(down - at) < _LINE for begin, end, at in taken
+                )
+                if not covers and 0 <= start <= 100 - length and 0 <= down <= 100 - _LINE / 2:
+                    taken.append((start, start + length, down))
+                    yield Label(text, round(across, 2), round(down, 2), anchor)
                     break
 
 

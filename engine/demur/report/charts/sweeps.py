@@ -12,6 +12,7 @@ from demur.report.selection import evenly, families, main_metrics
 from demur.study.results import PolicyResult, Results
 
 _CURVES = 6
+_FEWEST_FOR_A_BAND = 5
 _DOTS = 25
 """A longer curve is a bare line."""
 
@@ -58,7 +59,8 @@ def _chart(metric: str, axis: Axis, curves: Curves, is_ordered: bool) -> Chart:
             for x, policy in curve
             if (each := policy.metrics[metric]).value is not None
         ]
-        series.append(Series(setting, colour, points, is_ordered, dots, alone and is_ordered, alone and not is_ordered))
+        band = alone and is_ordered and len(curve) >= _FEWEST_FOR_A_BAND
+        series.append(Series(setting, colour, points, is_ordered, dots, band, whiskers=alone and not band))
     heights = [y for each in series for point in each.points for y in (point[1:4] if alone else [point.y])]
     return Chart(axis, metric_axis(metric, heights, 4), series)
 

@@ -44,7 +44,8 @@ def risk_coverage(results: Results) -> Figure:
     series: list[Series] = []
     for curve, names in curves.items():
         if points := [Point(n / len(curve), risk) for n, risk in enumerate(curve, 1) if risk is not None]:
-            series.append(Series(_sharers(results, names), len(series), points, line=True))
+            colour = list(results.policies).index(names[0]) if len(results.policies) <= COLOURS else len(series)
+            series.append(Series(_sharers(results, names), colour, points, line=True))
     risks = metric_axis("risk", [0, *(point.y for each in series for point in each.points)])
     return Figure([Chart(linear("rows answered, least doubtful first", [0, 1], True), risks, series)] if series else [])
 

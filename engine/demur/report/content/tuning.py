@@ -7,6 +7,8 @@ from demur.report import wording
 from demur.report.table import Cell, Table
 from demur.study.results import Goal, Results
 
+_TITLE, _TEXT = "Tuned thresholds", frozenset({0, 1, 3})
+
 
 def thresholds(results: Results, names: Sequence[str]) -> Table:
     lines = []
@@ -14,11 +16,14 @@ def thresholds(results: Results, names: Sequence[str]) -> Table:
         for label, chosen in results.policies[name].learned.items():
             finite = _ascending(chosen)
             spread = [wording.extent([f"{value:.4g}" for value in finite])] if finite else []
-            spread += [f"infinite on {len(chosen) - len(finite)}"] * (len(finite) < len(chosen))
+            spread += [f"infinite on {wording.counted(len(chosen) - len(finite), 'split')}"] * (
+                len(finite) < len(chosen)
+            )
             middle = f"{median_low(finite):.4g}" if finite else wording.UNDEFINED
             lines.append([Cell(name), Cell(label), Cell(middle), Cell(", ".join(spread))])
-    header = ["policy", "setting", "median", f"over {wording.counted(results.folds, 'split')}"]
-    return Table("Tuned thresholds", header, lines, text_columns=frozenset({0, 1, 3}))
+    if results.folds == 1:
+        return Table(_TITLE, ["policy", "setting", "value"], [[*line[:2], line[3]] for line in lines], (), _TEXT)
+    return Table(_TITLE, ["policy", "setting", "median", f"over {results.folds} splits"], lines, (), _TEXT)
 
 
 def goals(results: Results, names: Sequence[str]) -> list[tuple[bool, str]]:
