@@ -171,3 +171,19 @@ def test_nearest_union_to_evidence_made_on_intersections(shape):
     batch = draw(seeded(shape), venn := model(*shape), "sparse")
     expected = [choices.nearest(venn, row, venn.unions()) for row in batch.rows]
     assert_same_choices(demur.decide("nearest", batch.engine()), venn, expected)
+
+
+@pytest.mark.parametrize("shape", [(6, "none"), *OVERLAPS[1:3]])
+def test_weights_on_the_very_elements_that_would_win(shape):
+    """Each winner in turn is weighted down, so that the search must find what the sort does not give."""
+    random, venn = seeded(shape), model(*shape)
+    over = "2^Θ" if shape[1] == "none" else "D^Θ"
+    for kind in ("simple", "dogmatic", "bayesian") * 3:
+        batch, weights = draw(random, model(shape[0]), kind, 1, coarse=True), {}
+        row, size = venn.reread(batch.rows[0], batch.venn), len(venn.singles[0])
+        window = (size, size + int(random.integers(2)))
+        for _ in range(4):
+            winner = choices.argmax(venn, row, MEASURES["betP"], over, 1, window, weights).element
+            weights[winner] = float(random.choice([0, 0.5, 0.9]))
+            written = {venn.write(x): weight for x, weight in weights.items()}
+            on_overlap_model(batch, venn)("betP", over, 1, window, written)
