@@ -16,9 +16,12 @@ def generator(seed: int, *purpose: int | str) -> np.random.Generator:
 def deal(truth: Ints, groups: Ints | None, count: int, random: np.random.Generator) -> Ints:
     """A fold for each row. The rows of each class, or its groups from the largest down, are dealt out in turn."""
     if groups is None:
-        order = shuffled_by_class(truth, random)
-        folds = np.empty(len(truth), np.int16)
-        folds[order] = np.resize(np.arange(count, dtype=np.int16), len(truth))
+        folds, start = np.empty(len(truth), np.int16), 0
+        order, turns = np.argsort(truth, kind="stable"), np.tile(np.arange(count), len(truth) // count + 1)
+        for end in np.bincount(truth - truth.min(initial=0)).cumsum().tolist():
+            random.shuffle(turns[start:end])
+            start = end
+        folds[order] = turns[: len(truth)]
         return folds
     members, classes, sizes = describe_groups(truth, groups)
     order = np.lexsort((random.random(len(sizes)), -np.log2(sizes).round(), classes))
@@ -55,24 +58,29 @@ def draw(
 
     Groups are taken whole, so with them a number of rows is met as nearly as they allow.
     """
-    members, classes, sizes = (
-        (None, truth, np.ones(len(truth), int)) if groups is None else describe_groups(truth, groups)
-    )
-    order = shuffled_by_class(classes, random)
-    classes, sizes = classes[order], sizes[order]
-    totals = np.bincount(classes, sizes)
-    before = sizes.cumsum() - sizes - (totals.cumsum() - totals)[classes]
-    last = before + sizes == totals[classes]
-    quota = (
-        totals * test
-        if isinstance(test, float)
-        else totals - (train or 0)
-        if test is None
-        else np.full(len(totals), test)
-    )
-    tested = ((before + sizes / 2 <= quota[classes]) | (before == 0)) & ~last
-    trained = ~tested & (before - np.bincount(classes, sizes * tested)[classes] < (train or np.inf))
+    members, strata, sizes = _strata(truth, groups)
+    # How many classes' worth of rows each stratum holds: one, unless groups mix classes.
+    worth = np.bincount(strata[members], 1 / np.bincount(truth)[truth]).round(6)
+    order = shuffled_by_class(strata, random)
+    strata, sizes = strata[order], sizes[order]
+    totals = np.bincount(strata, sizes)
+    before = sizes.cumsum() - sizes - (totals.cumsum() - totals)[strata]
+    last = before + sizes == totals[strata]
+    quota = totals - (train or 0) * worth if test is None else test * (totals if isinstance(test, float) else worth)
+    tested = ((before + sizes / 2 <= quota[strata]) | (before == 0)) & ~last
+    trained = ~tested
+    if train:
+        trained &= before - np.bincount(strata, sizes * tested)[strata] < train * worth[strata]
     sides = np.empty((2, len(order)), bool)
     sides[:, order] = trained, tested
-    fit, held = (np.flatnonzero(side if members is None else side[members]) for side in sides)
+    fit, held = (np.flatnonzero(side[members]) for side in sides)
     return fit, held
+
+
+def _strata(truth: Ints, groups: Ints | None) -> tuple[Ints, Ints, Ints]:
+    """Each row's unit, and each unit's stratum and size. Groups that no class dominates share a stratum."""
+    if groups is None:
+        return np.arange(len(truth)), truth, np.ones(len(truth), int)
+    members, classes, sizes = describe_groups(truth, groups)
+    dominated = 3 * np.bincount(members, truth == classes[members]) > 2 * sizes
+    return members, np.where(dominated, classes, truth.max(initial=0) + 1), sizes

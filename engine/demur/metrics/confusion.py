@@ -13,7 +13,7 @@ Given = int | tuple[tuple[int, ...], ...]
 """An outcome with no answer, by its fate, or an answer, by its terms. The two can never be confused."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Confusion:
     classes: tuple[str, ...]
     cells: list[tuple[int, Given]]
@@ -28,14 +28,6 @@ class Confusion:
         merged = np.zeros((len(places), len(counts)))
         np.add.at(merged, [places[cell] for cell in cells], counts.T)
         return Confusion(classes, list(places), merged.T)
-
-    @staticmethod
-    def pooled(parts: Sequence[Confusion]) -> Confusion:
-        cells = [cell for part in parts for cell in part.cells]
-        return Confusion.of(parts[0].classes, cells, np.hstack([part.counts for part in parts]))
-
-    def policy(self, place: int) -> Confusion:
-        return Confusion(self.classes, self.cells, self.counts[place : place + 1])
 
     def margin(self, keys: Sequence[object]) -> Floats:
         """Policies × cells: for each cell, the count of the known rows in all the cells that share its key."""
@@ -59,7 +51,12 @@ def mean_class_accuracy(table: Confusion) -> Floats:
 
 def delta_h(table: Confusion) -> Floats:
     """The entropy criterion, for two classes: 1 − H(p) bits, where p is the mean class accuracy."""
-    right = mean_class_accuracy(table) if len(table.classes) == 2 else np.full(len(table.counts), np.nan)
+    return entropy_removed(
+        mean_class_accuracy(table) if len(table.classes) == 2 else np.full(len(table.counts), np.nan)
+    )
+
+
+def entropy_removed(right: Floats) -> Floats:
     return np.asarray(1 + sum(share * np.log2(np.maximum(share, 1e-300)) for share in (right, 1 - right)))
 
 

@@ -1,6 +1,7 @@
 """Metrics of how a policy orders its rows, whatever its threshold. Tied rows count as if in random order."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,18 +18,16 @@ COVERAGES = np.linspace(0.01, 1, 100)
 
 
 def risks(doubt: Floats, wrong: Bools) -> Floats:
-    """The share of errors among the k least doubtful rows, for every k."""
+    """The share of errors among the k least doubtful rows, for every k. Its mean is the AURC."""
     ordered, errors = np.sort(doubt), np.sort(doubt[wrong])
-    ends = np.r_[np.flatnonzero(ordered[1:] != ordered[:-1]) + 1, len(ordered)]
-    so_far = np.bincount(np.searchsorted(ordered[ends - 1], errors), minlength=len(ends)).cumsum()
-    answered = np.arange(1, len(ordered) + 1)
-    return np.asarray(
-        (so_far if len(ends) == len(ordered) else np.interp(answered, np.r_[0, ends], np.r_[0, so_far])) / answered
-    )
-
-
-def aurc(doubt: Floats, wrong: Bools) -> float:
-    return float(risks(doubt, wrong).mean()) if len(doubt) else np.nan
+    # Each error is spread evenly over the places of the rows that tie with it.
+    first = ordered.searchsorted(errors)
+    last = first + 1
+    tied = np.flatnonzero(ordered.take(last, mode="clip") == errors)
+    last[tied] = ordered.searchsorted(errors[tied], "right")
+    shares, size = 1 / (last - first), len(ordered) + 1
+    chances = (np.bincount(first, shares, size) - np.bincount(last, shares, size))[:-1].cumsum()
+    return np.asarray(chances.cumsum() / np.arange(1, size))
 
 
 def auroc(low: Floats, high: Floats) -> float:
@@ -76,12 +75,22 @@ class Ranking:
                 if first_class is not None:
                     first_class[seen.rows] = class_values(seen.masses, "betP")[0]
         doubt[flow.decisions.fates < FIRST_ANSWER] = np.inf
-        return Ranking(doubt, Fates(flow.decisions, flow.decisions.fates, truth), first_class)
+        fates = Fates(flow.decisions, flow.decisions.fates, truth)
+        return Ranking(_tied(doubt), fates, None if first_class is None else _tied(first_class))
+
+    @cached_property
+    def _risks(self) -> Floats:
+        return self._risks_among(ALL)
+
+    def _risks_among(self, rows: Rows) -> Floats:
+        decided = self.fates.decided[rows]
+        return risks(self.doubt[rows][decided], self.fates.wrong[rows][decided])
 
     def values(self, rows: Rows = ALL) -> dict[str, float]:
         fates, doubt = self.fates, self.doubt[rows]
-        known, unknown, decided = fates.known[rows], fates.unknown[rows], fates.decided[rows]
-        values = {"aurc": aurc(doubt[decided], fates.wrong[rows][decided])}
+        known, unknown = fates.known[rows], fates.unknown[rows]
+        curve = self._risks if rows is ALL else self._risks_among(rows)
+        values = {"aurc": float(curve.mean()) if len(curve) else np.nan}
         values.update(dict.fromkeys(("auroc", "open_auroc", "oscr"), np.nan))
         if unknown.any():
             values["open_auroc"] = auroc(doubt[known], doubt[unknown])
@@ -93,8 +102,11 @@ class Ranking:
 
     def curve(self) -> Floats:
         """The risk at each of `COVERAGES`, which are shares of the rows that can be answered."""
-        decided = self.fates.decided
-        if not decided.any():
+        if not len(self._risks):
             return np.full(len(COVERAGES), np.nan)
-        values = risks(self.doubt[decided], self.fates.wrong[decided])
-        return np.asarray(values[np.ceil(COVERAGES * len(values) - 1e-9).astype(int) - 1])
+        return np.asarray(self._risks[np.ceil(COVERAGES * len(self._risks) - 1e-9).astype(int) - 1])
+
+
+def _tied(values: Floats) -> Floats:
+    """Equal scores can differ in their last bits, by the order of a sum, and that order goes with the class."""
+    return np.round(values, 12)

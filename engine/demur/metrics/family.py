@@ -5,13 +5,15 @@ A row's fate under each of them is then one of two: rejected at that step, or wh
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from demur.arrays import TIE, Bools, Floats, Ints
+from demur.metrics.counting import count_below
+from demur.policy.decisions import REJECTED, Decisions
 from demur.policy.flow import Flow, Procedure
 from demur.policy.judge import Judge, Readings
 from demur.policy.steps.reject import BeliefRule, Threshold
@@ -67,11 +69,14 @@ class Family:
     @cached_property
     def stops(self) -> Ints:
         """For each row, how many of the policies, counted from the first, reject it at the step."""
-        return (
-            np.zeros(len(self.flow.decisions), np.intp)
-            if self.cuts is None
-            else np.searchsorted(self.cuts + TIE, self.doubt)
-        )
+        if self.cuts is None:
+            return np.zeros(len(self.flow.decisions), np.intp)
+        return count_below(self.cuts + TIE, self.doubt)
+
+    def decisions(self, place: int) -> Decisions:
+        """The fates under one of the policies, without their reasons."""
+        lifted = self.flow.decisions
+        return replace(lifted, fates=np.where(place < self.stops, REJECTED, lifted.fates), notes=[])
 
     def cost(self, stopped: bool = False) -> Floats | float:
         """A row pays for a view once, if it reaches a step that needs it."""
@@ -84,7 +89,7 @@ class Family:
                 paid.setdefault(view, np.zeros(len(self.flow.decisions), bool))[rows] = True
             if stopped and judge is self.judge:
                 break
-        return sum((prices[view] * paid[view] for view in sorted(paid)), 0.0)
+        return np.asarray(sum(prices[view] * paid[view] for view in sorted(paid)), np.float64) if paid else 0.0
 
     def to_frame(self) -> pl.DataFrame:
         """The decisions of every policy, one after the other."""

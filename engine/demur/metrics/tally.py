@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from demur.arrays import ALL, Floats, Ints, Rows
 from demur.metrics.confusion import WHOLE_TABLE, Confusion
+from demur.metrics.counting import merge
 from demur.metrics.family import Family
 from demur.metrics.fates import RATIOS, Fates, Values
 from demur.policy.decisions import FIRST_ANSWER, REJECTED, Decisions
-
-_WORTH_MERGING = 4096
 
 
 class Tally:
@@ -29,7 +28,7 @@ class Tally:
         decisions, costs = family.flow.decisions, (family.cost(), family.cost(stopped=True))
         columns = [truth + 1, decisions.fates, family.stops, groups, baseline and baseline.fates]
         columns += [np.unique(cost, return_inverse=True)[1] for cost in costs if isinstance(cost, np.ndarray)]
-        kept, self._weights = _merge([column[rows] for column in columns if isinstance(column, np.ndarray)])
+        kept, self._weights = merge([column[rows] for column in columns if isinstance(column, np.ndarray)])
         kept = kept if rows is ALL else np.arange(len(truth))[rows][kept]
         passed, stopped = (cost[kept] if isinstance(cost, np.ndarray) else cost for cost in costs)
         truth, self._stops, self._size, self._decisions = truth[kept], family.stops[kept], len(family), decisions
@@ -97,22 +96,3 @@ class Tally:
             for truth, fate in (divmod(cell, width) for cell in cells.tolist())
         ]
         return Confusion.of(self._decisions.classes, keys, counts)
-
-
-def _merge(columns: list[NDArray[Any]]) -> tuple[Ints, Floats]:
-    """One row of each distinct kind, and how many there are of it."""
-    count = len(columns[0])
-    if count < _WORTH_MERGING:
-        return np.arange(count), np.ones(count)
-    keys, size = np.zeros(count, np.intp), 1
-    for column in columns:
-        keys *= (radix := int(column.max()) + 1)
-        keys += column
-        if (size := size * radix) > 8 * count:
-            distinct, keys = np.unique(keys, return_inverse=True)
-            size = len(distinct)
-    one_of = np.empty(size, np.intp)
-    one_of[keys] = np.arange(count)
-    counts = np.bincount(keys)
-    present = np.flatnonzero(counts)
-    return one_of[present], counts[present].astype(np.float64)

@@ -1,22 +1,25 @@
 """From each policy's scores on each fold to its estimates and tests."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from demur.arrays import Floats
-from demur.metrics.confusion import WHOLE_TABLE, Confusion, Given
+from demur.arrays import Bools, Floats
+from demur.metrics.confusion import WHOLE_TABLE, Confusion, entropy_removed
 from demur.metrics.fates import RATIOS
-from demur.policy.decisions import DEFERRED, INVALID, OUTCOMES, REJECTED
-from demur.study.fold import Scores, Tested
-from demur.study.intervals import LEVEL, Design, Spread, holm, interval, p_values, ratio_spread, replicate_spread
-from demur.study.results import AnswerTable, Difference, Estimate, Goal, PolicyResult
-from demur_dsl.frame import write
+from demur.study.answer_tables import answer_tables, pooled_confusion
+from demur.study.design import Design
+from demur.study.differences import differences
+from demur.study.fold import Tested
+from demur.study.intervals import defined_mean, interval, ratio_spread, replicate_spread
+from demur.study.results import Estimate, Goal, PolicyResult
+from demur.study.rounding import written
+from demur.study.scoring import Scores
 from demur_dsl.metrics import METRICS
 from demur_dsl.plan import Plan
 
 _FRACTIONAL = ("u65", "u80", "set_size", "cost")
+_OF_UNKNOWN = ("unknown_rejected", "open_auroc", "oscr")
 
 
 def pool(plan: Plan, classes: tuple[str, ...], tested: Sequence[Tested], design: Design) -> dict[str, PolicyResult]:
@@ -25,100 +28,71 @@ def pool(plan: Plan, classes: tuple[str, ...], tested: Sequence[Tested], design:
     learned = np.array([plan.is_learned(policy) for policy in plan.policies])
     baseline = [policy.name for policy in plan.policies].index(plan.baseline)
     ratios, gains, by_class = np.split(moments, [len(RATIOS), len(RATIOS) + len(plan.compared)])
-    spreads = {name: ratio_spread(each, design, learned) for name, each in zip(RATIOS, ratios, strict=True)}
-    metrics = {
-        name: _estimates(spreads[name], METRICS[name].is_share, None if name in _FRACTIONAL else each)
-        for name, each in zip(RATIOS, ratios, strict=True)
-    }
-    tables = [Confusion.pooled([each.confusion for each in folds]) for folds in scores]
-    for name in scores[0][0].replicates:
-        values = np.array([[each.replicates[name] for each in folds] for folds in scores]).transpose(2, 1, 0)
-        value = (
-            np.concatenate([WHOLE_TABLE[name](table) for table in tables]) if name in WHOLE_TABLE else _mean(values[0])
-        )
-        replicates = values[0] if design.folds > 1 else values[1:, 0]
-        spread = replicate_spread(value, replicates, spreads["accuracy"].units, design, learned)
-        metrics[name] = _estimates(spread, METRICS[name].is_share)
-    accuracies = [_estimates(ratio_spread(each, design, learned), True, each) for each in by_class]
-    differences = _differences([ratio_spread(each, design, learned | learned[baseline]) for each in gains], baseline)
+    confusion = pooled_confusion(scores)
+    metrics = _metrics(dict(zip(RATIOS, ratios, strict=True)), scores, confusion, design, learned)
+    spreads = [ratio_spread(each, design, learned) for each in by_class]
+    accuracies = [
+        _estimates(np.array([spread.value, *interval(spread, True)]), each)
+        for spread, each in zip(spreads, by_class, strict=True)
+    ]
+    gaps, tables = differences(gains, design, learned, baseline), answer_tables(confusion, bool(plan.unknown))
+    curves = written(defined_mean(np.array([[each.curve for each in folds] for folds in scores]).swapaxes(0, 1)))
     return {
         policy.name: PolicyResult(
             policy.family,
             dict(policy.swept),
             {name: metrics[name][place] for name in METRICS},
             {name: each[place] for name, each in zip(classes, accuracies, strict=True)},
-            {}
-            if place == baseline
-            else {name: each[place] for name, each in zip(plan.compared, differences, strict=True)},
-            _answer_table(tables[place], bool(plan.unknown)),
-            [_number(risk) for risk in _mean(np.array([each.curve for each in folds])).tolist()],
-            {label: [_number(each.learned[label]) for each in folds] for label in folds[0].learned},
+            {name: each[place] for name, each in zip(plan.compared, gaps, strict=True) if place != baseline},
+            tables[place],
+            curves[place],
+            _learned(folds),
             _goal(folds),
         )
         for place, (policy, folds) in enumerate(zip(plan.policies, scores, strict=True))
     }
 
 
-def _number(value: float) -> float | None:
-    return round(value, 12) + 0.0 if math.isfinite(value) else None
+def _metrics(
+    ratios: dict[str, Floats], scores: Sequence[Sequence[Scores]], confusion: Confusion, design: Design, learned: Bools
+) -> dict[str, list[Estimate]]:
+    designs = {name: design.for_unknown_rows() if name in _OF_UNKNOWN else design for name in METRICS}
+    spreads = {name: ratio_spread(each, designs[name], learned) for name, each in ratios.items()}
+    for name in scores[0][0].replicates:
+        by_fold = np.array([[each.replicates[name][0] for each in folds] for folds in scores]).T
+        by_part = np.array([folds[0].replicates[name][1:] for folds in scores]).T
+        value = WHOLE_TABLE[name](confusion) if name in WHOLE_TABLE else defined_mean(by_fold)
+        units = np.minimum(*(spreads[each].units for each in ("accuracy", _scarcest(name))))
+        spreads[name] = replicate_spread(value, by_fold, by_part, units, designs[name], learned)
+    bounds = {name: np.array([each.value, *interval(each, METRICS[name].is_share)]) for name, each in spreads.items()}
+    if len(confusion.classes) == 2:
+        bounds["delta_h"][1:] = _entropy_bounds(*bounds["mean_class_accuracy"][1:])
+    return {name: _estimates(each, None if name in _FRACTIONAL else ratios.get(name)) for name, each in bounds.items()}
 
 
-def _mean(values: Floats) -> Floats:
-    """Over the folds on which a value is defined."""
-    count = np.isfinite(values).sum(axis=0)
-    return np.asarray(np.nansum(values, axis=0) / np.where(count > 0, count, np.nan))
+def _scarcest(name: str) -> str:
+    """The ratio whose rows limit what can be known of a metric."""
+    return "unknown_rejected" if name in _OF_UNKNOWN else "risk" if name == "aurc" else "accuracy"
 
 
-def _estimates(spread: Spread, share: bool, moments: Floats | None = None) -> list[Estimate]:
-    low, high = interval(spread, share)
-    counts = [()] * len(low) if moments is None else moments.sum(axis=0)[:2].round().astype(int).T.tolist()
-    lines = zip(spread.value.tolist(), np.maximum(low, 0).tolist(), high.tolist(), counts, strict=True)
-    return [Estimate(_number(value), _number(least), _number(most), *count) for value, least, most, count in lines]
+def _entropy_bounds(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """ΔH is a function of the mean class accuracy that is least at ½, so its interval is the image of that one's."""
+    return entropy_removed(np.clip(0.5, low, high)), np.maximum(entropy_removed(low), entropy_removed(high))
 
 
-def _differences(spreads: Sequence[Spread], baseline: int) -> list[list[Difference]]:
-    """All the tests of a study are one family for Holm's correction."""
-    raw = np.array([p_values(spread) for spread in spreads])
-    adjusted, others = np.ones_like(raw), np.arange(raw.shape[1]) != baseline
-    adjusted[:, others] = holm(raw[:, others].ravel()).reshape(len(raw), -1)
-    return [
-        [
-            Difference(
-                _number(value),
-                _number(low),
-                _number(high),
-                float(f"{p:.6g}"),
-                float(f"{p_holm:.6g}"),
-                p_holm < 1 - LEVEL,
-            )
-            for value, low, high, p, p_holm in np.array(
-                [spread.value, *interval(spread, False), own, corrected]
-            ).T.tolist()
-        ]
-        for spread, own, corrected in zip(spreads, raw, adjusted, strict=True)
-    ]
+def _estimates(bounds: Floats, moments: Floats | None) -> list[Estimate]:
+    """From the value and both ends × policies."""
+    counts = [] if moments is None else moments.sum(axis=0)[:2].round().astype(int).tolist()
+    return list(map(Estimate, *written(np.maximum(bounds, 0)), *counts))
 
 
-def _answer_table(table: Confusion, has_unknown: bool) -> AnswerTable:
-    counts = {cell: round(count) for cell, count in zip(table.cells, table.counts[0].tolist(), strict=True) if count}
-    given = {each for _, each in counts}
-    answers = sorted(
-        (each for each in given if isinstance(each, tuple)), key=lambda terms: (sum(map(len, terms)), terms)
-    )
-    outcomes = [fate for fate in (REJECTED, DEFERRED, INVALID) if fate in given]
-    columns: list[Given] = [*answers, *outcomes]
-    truths = [*range(len(table.classes)), *[-1] * has_unknown]
-    return AnswerTable(
-        [*table.classes, *["unknown"] * has_unknown],
-        has_unknown,
-        [write([[table.classes[member] for member in term] for term in terms]) for terms in answers],
-        [OUTCOMES[fate] for fate in outcomes],
-        [[counts.get((truth, each), 0) for each in columns] for truth in truths],
-    )
+def _learned(folds: Sequence[Scores]) -> dict[str, list[float | None]]:
+    labels = dict.fromkeys(label for each in folds for label in each.learned)
+    return {label: written([each.learned.get(label, np.nan) for each in folds]) for label in labels}
 
 
 def _goal(folds: Sequence[Scores]) -> Goal | None:
     if not (tunings := [each.tuning for each in folds if each.tuning]):
         return None
-    reached = {name: [_number(each.reached[name]) for each in tunings] for name in tunings[0].reached}
+    reached = {name: written([each.reached[name] for each in tunings]) for name in tunings[0].reached}
     return Goal(str(tunings[0].goal), sum(each.feasible for each in tunings), reached)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from demur.arrays import Bools
 from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset, Sample
 from demur.data.splits import deal, draw, generator
 from demur.notes import tell
 from demur.registry import implements
 from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.errors import listing
-from demur_dsl.operators.study import Folds, Holdout, Split
+from demur_dsl.operators.study import Folds, Holdout, Protocol, Split
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,27 @@ def usable(dataset: Dataset) -> Sample:
     return Sample(dataset, np.flatnonzero(dataset.everything().truth != LEFT_OUT))
 
 
+def _undivided(spec: Protocol, datasets: Mapping[str, Dataset]) -> Sample:
+    if "all" not in datasets:
+        message = f"`study {spec.op}` draws from one table, and the data is already split"
+        raise PolicyError(spec.say(Code.DATA, message, "give one table, or write `study split`"))
+    return usable(datasets["all"])
+
+
+def _where(sample: Sample, mask: Bools) -> Sample:
+    places = np.flatnonzero(mask)
+    return Sample(sample.dataset, places) if len(sample) == len(sample.dataset) else sample.take(places)
+
+
+def _tell_scarce(sample: Sample, classes: tuple[str, ...], least: int, what: str) -> None:
+    truth, groups, unit = sample.truth + 1, sample.groups, "rows"
+    if groups is not None:
+        truth, unit = np.unique(groups.astype(np.intp) * (len(classes) + 1) + truth) % (len(classes) + 1), "groups"
+    counts = np.bincount(truth, minlength=len(classes) + 1)[1:]
+    if scarce := [name for name, count in zip(classes, counts, strict=True) if count < least]:
+        tell(f"a class with fewer {unit} than {what} is barely learned or tested: {listing(scarce, 'and')}")
+
+
 def training_rows(datasets: Mapping[str, Dataset]) -> tuple[Sample, Sample | None]:
     """All the rows that may be trained on, and those that are kept for thresholds."""
     pool = next((datasets[name] for name in ("all", "train", "dev") if name in datasets), None)
@@ -36,7 +58,7 @@ def training_rows(datasets: Mapping[str, Dataset]) -> tuple[Sample, Sample | Non
 
 @implements(Folds)
 def _folds(spec: Folds, datasets: Mapping[str, Dataset], classes: tuple[str, ...]) -> list[Fold]:
-    sample = usable(datasets["all"])
+    sample = _undivided(spec, datasets)
     truth, groups = sample.truth, sample.groups
     units, unit = (
         (np.count_nonzero(truth >= 0), "rows") if groups is None else (len(np.unique(groups[truth >= 0])), "groups")
@@ -46,23 +68,19 @@ def _folds(spec: Folds, datasets: Mapping[str, Dataset], classes: tuple[str, ...
         raise PolicyError(
             spec.say(Code.DATA, message, f"write `study folds {max(units, 2)}`, or add {unit}", at="count")
         )
-    counts = np.bincount(truth + 1, minlength=len(classes) + 1)[1:]
-    if scarce := [name for name, count in zip(classes, counts, strict=True) if count < spec.count]:
-        tell(
-            f"a class with fewer rows than the {spec.count} folds is barely learned or tested: {listing(scarce, 'and')}"
-        )
+    _tell_scarce(sample, classes, spec.count, f"the {spec.count} folds")
     folds = []
     for repeat in range(spec.repeats):
         dealt = deal(truth, groups, spec.count, generator(spec.seed, "folds", repeat))
         for number in range(spec.count):
-            train, test = (sample.take(np.flatnonzero(side)) for side in (dealt != number, dealt == number))
+            train, test = (_where(sample, side) for side in (dealt != number, dealt == number))
             folds.append(Fold(train, test, None, repeat, number))
     return folds
 
 
 @implements(Holdout)
 def _holdout(spec: Holdout, datasets: Mapping[str, Dataset], classes: tuple[str, ...]) -> list[Fold]:
-    sample = usable(datasets["all"])
+    sample = _undivided(spec, datasets)
     known, strangers = sample.known, sample.take(np.flatnonzero(sample.truth == UNKNOWN))
     test = spec.size or spec.test or (None if spec.train else 0.25)
     needed = (test if isinstance(test, int) else 1) + (spec.train or 1)
@@ -70,6 +88,7 @@ def _holdout(spec: Holdout, datasets: Mapping[str, Dataset], classes: tuple[str,
     if counts.min() < needed and (isinstance(test, int) or spec.train):
         message = f"this draw needs {needed} rows a class, and `{classes[counts.argmin()]}` has {counts.min()}"
         raise PolicyError(spec.say(Code.DATA, message, "draw fewer rows, or a share such as `holdout 25%`"))
+    _tell_scarce(known, classes, 2, "the 2 sides of a draw")
     folds = []
     for repeat in range(spec.repeats):
         fit, held = draw(known.truth, known.groups, test, spec.train, generator(spec.seed, "holdout", repeat))
@@ -84,7 +103,7 @@ def _holdout(spec: Holdout, datasets: Mapping[str, Dataset], classes: tuple[str,
 
 @implements(Split)
 def _split(spec: Split, datasets: Mapping[str, Dataset], classes: tuple[str, ...]) -> list[Fold]:
-    if "test" not in datasets:
+    if "test" not in datasets or not len(usable(datasets["test"])):
         raise PolicyError(spec.say(Code.MISSING, "there are no rows to test on", "add `data test = ...`"))
     train, dev = training_rows(datasets)
     return [Fold(train, usable(datasets["test"]), dev)]

@@ -17,8 +17,8 @@ from demur.notes import collecting
 from demur.policy.flow import Procedure
 from demur.registry import implementation
 from demur.study import verdict
+from demur.study.design import Design
 from demur.study.fold import Tested, run_fold
-from demur.study.intervals import Design
 from demur.study.pooling import pool
 from demur.study.protocols import Fold
 from demur.study.results import DataSummary, Results
@@ -59,13 +59,10 @@ def run_study(
         blanks = {policy.name: Procedure.of(policy.steps, setting) for policy in plan.policies}
     if any(map(plan.views, (each.name for each in plan.evidence))):
         import sklearn.svm  # noqa: F401  Loads its BLAS and OpenMP, so that the limit below reaches them.
-    tested = _in_parallel(lambda fold: run_fold(setting, blanks, fold, len(folds) == 1), folds, jobs, progress)
-    sizes = np.array([[np.count_nonzero(side.truth >= 0) for side in (fold.test, fold.train)] for fold in folds]).mean(
-        axis=0
-    )
+    design = Design.of(folds)
+    parted = None if design.disjoint else folds[0]
+    tested = _in_parallel(lambda fold: run_fold(setting, blanks, fold, fold is parted), folds, jobs, progress)
     summaries = {name: _summary(dataset) for name, dataset in loaded.datasets.items()}
-    tested_share = sizes[0] / summaries["all"].known if "all" in summaries else 1.0
-    design = Design(len(folds), tested_share, sizes[0] / max(sizes[1], 1), any(fold.number for fold in folds))
     policies = pool(plan, loaded.classes, tested, design)
     notes = [*map(str, in_order([*program.warnings, *warnings])), *loaded.notes, *notes]
     notes += sorted({note for each in tested for note in each.notes}) + verdict.cautions(policies, len(folds))

@@ -6,13 +6,15 @@ from functools import cache
 import numpy as np
 
 from demur.data.dataset import Sample
-from demur.data.splits import draw, generator
+from demur.data.splits import deal, draw, generator
+from demur.notes import tell
 from demur.policy.flow import Procedure
 from demur.setting import Setting
 from demur.training.lessons import teach
 from demur.training.models import Models
 from demur.training.readings import OnDemand, OutOfFold
 from demur.training.tuning import Tuning, tune
+from demur_dsl.errors import InputError
 from demur_dsl.operators.base import walk
 from demur_dsl.plan import Policy
 
@@ -32,7 +34,10 @@ class Trained:
 class Trainer:
     def __init__(self, setting: Setting, training: Sample, dev: Sample | None = None) -> None:
         """Thresholds are set on `dev` if there is one. Rows of unknown classes are dropped here, once and for all."""
-        self.setting, self._training, self._dev = setting, training.known, dev and dev.known
+        self.setting, self._training, self._dev = setting, _known(training), None if dev is None else _known(dev)
+        if self._dev is not None and not len(self._dev):
+            tell("the `dev` data holds no row of a known class, so thresholds are set on held-out training rows")
+            self._dev = None
         self._models = Models(setting, self._training)
         self._stage = cache(self._split)
 
@@ -49,14 +54,17 @@ class Trainer:
         models, held_out, calibration = self._stage(share, refits)
         tuning = None
         if any(step.automatic for step in steps):
+            if not len(held_out):
+                raise InputError(f"`{policy.name}` has `auto` values and no rows to tune them on; add training rows")
             procedure, tuning = tune(policy, procedure, held_out)
-        parts = [calibration]
-        if len(guaranteed) > 1:
-            parts = [
-                OnDemand(models, calibration.sample.take(slice(start, None, len(guaranteed))))
-                for start in range(len(guaranteed))
-            ]
+        parts = self._parts(calibration, len(guaranteed)) if len(guaranteed) > 1 else [calibration]
         return Trained(policy, teach(procedure, held_out, parts), models, tuning)
+
+    def _parts(self, calibration: OnDemand, count: int) -> list[OnDemand]:
+        """A split of its own for each guarantee, with no group in two of them."""
+        sample = calibration.sample
+        dealt = deal(np.zeros(len(sample), np.int16), sample.groups, count, generator(self.setting.seed, "guarantees"))
+        return [OnDemand(calibration.models, sample.take(np.flatnonzero(dealt == part))) for part in range(count)]
 
     def _split(self, share: float, refits: bool) -> tuple[Models, OnDemand, OnDemand]:
         """The models, held-out evidence, and that on a calibration split which nothing else has seen."""
@@ -69,3 +77,9 @@ class Trainer:
         rest = pool.take(np.delete(np.arange(len(pool)), chosen))
         models = Models(self.setting, rest) if refits and share else self._models
         return models, (OutOfFold if refits else OnDemand)(models, rest), OnDemand(models, pool.take(chosen))
+
+
+def _known(sample: Sample) -> Sample:
+    """Most datasets have no other rows, and then none need be copied."""
+    labels = sample.dataset.truth
+    return sample if labels is not None and labels.min(initial=0) >= 0 else sample.known

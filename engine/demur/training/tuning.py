@@ -1,10 +1,8 @@
 """Chooses a policy's `auto` values together, for its goal, on held-out training rows."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,14 +13,10 @@ from demur.policy.flow import Procedure
 from demur.policy.judge import Seen
 from demur.training.lessons import teach
 from demur.training.readings import OnDemand
+from demur.training.search import Point, search
+from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.metrics import METRICS
 from demur_dsl.plan import Goal, Policy
-
-_FIRST_GRID = 150
-_STARTS = 3
-
-Point = tuple[int, ...]
-"""A place among the candidates of each axis."""
 
 
 class Axis(NamedTuple):
@@ -53,6 +47,9 @@ def tune(policy: Policy, procedure: Procedure, held_out: OnDemand) -> tuple[Proc
         for key, judge in procedure.judges.items()
         for field in judge.spec.automatic
     ]
+    if bare := next((axis for axis in axes if not len(axis.candidates)), None):
+        message = f"{len(sample):,} training rows are too few to tune `{bare.field}`"
+        raise PolicyError(procedure.judges[bare.judge].spec.say(Code.DATA, message, "add rows", at=bare.field))
     # A reject threshold is tried at all its values in one pass.
     swept = next((axis for axis in axes if axis.field != "rate" and axis.judge == sweepable(procedure)), None)
     axes = [axis for axis in axes if axis is not swept]
@@ -72,7 +69,7 @@ def tune(policy: Policy, procedure: Procedure, held_out: OnDemand) -> tuple[Proc
         reached = {name: float(values[name][best]) for name in names}
         return Trial(tuple(ranks[:, best]), _choose(chosen, swept, best) if swept else chosen, reached)
 
-    best = trial(_search([len(axis.candidates) for axis in axes], lambda point: trial(point).rank))
+    best = trial(search([len(axis.candidates) for axis in axes], lambda point: trial(point).rank))
     return best.procedure, Tuning(goal, bool(best.rank[0] == 0), best.reached)
 
 
@@ -88,27 +85,3 @@ def _ranks(goal: Goal, values: dict[str, Floats]) -> Floats:
         missed += np.maximum(excess - TIE, 0) / (1 if METRICS[each.metric].is_share else abs(each.bound) or 1)
     loss = values[goal.metric] * (1 if goal.direction == "minimise" else -1)
     return np.nan_to_num(np.array([missed, loss.round(12), values["error"]]), nan=np.inf)
-
-
-def _search(sizes: list[int], rank: Callable[[Point], Any]) -> Point:
-    """A coarse grid, then ever smaller moves from its best points. Two values move at once, to follow a constraint."""
-    count = max(int(_FIRST_GRID ** (1 / max(len(sizes), 1))), 2)
-    coarse = [np.unique(np.linspace(0, size - 1, count).round().astype(int)).tolist() for size in sizes]
-    grid = product(*coarse) if count ** len(sizes) <= 4 * _FIRST_GRID else zip(*coarse, strict=False)
-    ends = []
-    for point in sorted(grid, key=rank)[:_STARTS]:
-        reach = 1 / count
-        while reach * max(sizes, default=0) >= 0.5:
-            better = min(_moves(point, sizes, reach), key=rank)
-            point, reach = (better, reach) if rank(better) < rank(point) else (point, reach / 2)
-        ends.append(point)
-    return min(ends, key=rank)
-
-
-def _moves(point: Point, sizes: list[int], reach: float) -> Iterator[Point]:
-    for moved in combinations(range(len(sizes)), min(len(sizes), 2)):
-        for signs in product((-1, 0, 1), repeat=len(moved)):
-            place = list(point)
-            for axis, sign in zip(moved, signs, strict=True):
-                place[axis] = min(max(point[axis] + sign * max(round(reach * sizes[axis]), 1), 0), sizes[axis] - 1)
-            yield tuple(place)
