@@ -22,6 +22,8 @@ from demur.training.trainer import Trainer
 from demur_dsl.compiler import Program
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, in_order
 from demur_dsl.errors import InputError, listing, suggest
+from demur_dsl.operators.base import walk
+from demur_dsl.operators.data import Columns
 from demur_dsl.plan import Plan, Policy
 
 
@@ -68,6 +70,9 @@ def fit_program(
 
 
 def train(setting: Setting, policy: Policy, training: Sample, dev: Sample | None = None) -> Fitted:
+    for step in (step for step in walk(policy.steps) if step.oracle):
+        message = "this step looks at the true class, which new rows do not have"
+        raise PolicyError(step.say(Code.MISPLACED, message, "an oracle belongs in a study; fit a policy without it"))
     trained = Trainer(setting, training, dev).train(policy)
     trained.models.train_for(policy.readings)
     plan, states = _pruned(setting.plan, policy), dict(sorted(trained.models.states.items()))
@@ -97,7 +102,7 @@ def _pruned(plan: Plan, policy: Policy) -> Plan:
 
 
 def _tell_of_faults(plan: Plan, models: Models, training: Sample) -> None:
-    for features in plan.features:
+    for features in (each for each in plan.features if isinstance(each.extractor, Columns)):
         if faults := models.view([features.name], training).faults:
             rows = np.flatnonzero(faults.codes)
             place, reason = training.dataset.table.place(training.rows[rows[0]]), faults.codes[rows[0]] - 1

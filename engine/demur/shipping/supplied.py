@@ -14,7 +14,7 @@ from demur.features.base import View, Viewer, read_columns
 from demur.registry import implements
 from demur.setting import State
 from demur_dsl.operators.data import Extractor
-from demur_dsl.operators.evidence import Classifier, Source
+from demur_dsl.operators.evidence import Learner, Source
 from demur_dsl.plan import Evidence, Features, Plan
 
 
@@ -24,7 +24,9 @@ class AllColumns(Extractor):
     op: Literal["all columns"] = "all columns"
 
 
-class Supplied(Classifier):
+class Supplied(Learner):
+    op: Literal["supplied"] = "supplied"
+    name: str
     estimator: Any
     prefit: bool
     labels: Any
@@ -68,7 +70,7 @@ class _AllColumnsViewer(Viewer[AllColumns]):
 
 @implements(Supplied)
 class _SuppliedLearner(EstimatorLearner):
-    spec: Supplied
+    spec: Supplied  # type: ignore[assignment]
 
     @property
     def as_given(self) -> State:
