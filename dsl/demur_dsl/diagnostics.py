@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from demur_dsl.errors import DemurError
-from demur_dsl.source import Span
+from demur_dsl.source import Edit, Span
 
 _LONGEST_EXCERPT = 160
 
@@ -20,6 +20,7 @@ class Code(StrEnum):
     SYNTAX = "E101"
     UNKNOWN_STATEMENT = "E102"
     TOO_LARGE = "E103"
+    UNREADABLE = "E104"
     UNKNOWN_OPERATOR = "E201"
     UNKNOWN_OPTION = "E202"
     UNKNOWN_NAME = "E203"
@@ -52,6 +53,8 @@ class Diagnostic:
     message: str
     span: Span | None
     hint: str = ""
+    fix: tuple[Edit, ...] = ()
+    """Edits that, made together, do what the hint says."""
 
     @property
     def is_error(self) -> bool:
@@ -74,14 +77,18 @@ class PolicyError(DemurError):
         return PolicyError, self.diagnostics
 
 
-def fault(code: Code, message: str, span: Span | None, hint: str = "") -> PolicyError:
-    return PolicyError(Diagnostic(code, message, span, hint))
+def fault(code: Code, message: str, span: Span | None, hint: str = "", *fix: Edit) -> PolicyError:
+    return PolicyError(Diagnostic(code, message, span, hint, fix))
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     """Sorted by place, and each once: the policies of a sweep share their faults."""
-    unique = {(each.code, each.message, each.span and each.span.start): each for each in diagnostics}
-    return tuple(sorted(unique.values(), key=lambda each: each.span.start if each.span else 0))
+    unique = {(each.code, each.message, _place(each)): each for each in diagnostics}
+    return tuple(sorted(unique.values(), key=_place))
+
+
+def _place(diagnostic: Diagnostic) -> tuple[str, int]:
+    return (diagnostic.span.source.name, diagnostic.span.start) if diagnostic.span else ("", 0)
 
 
 def _excerpt(span: Span) -> list[str]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from demur_dsl.errors import InputError
 
@@ -15,6 +17,8 @@ MAX_CHARACTERS = 1_000_000
 class Source:
     name: str
     text: str = field(repr=False)
+    folder: str = ""
+    """Where its paths start, seen from the main file: a used file may lie in another folder."""
 
     @staticmethod
     def of(text: str, name: str = "<policy>") -> Source:
@@ -58,8 +62,27 @@ class Span:
         """The empty place where something is missing."""
         return Span(self.source, self.end, self.end)
 
+    @property
+    def before(self) -> Span:
+        return Span(self.source, self.start, self.start)
+
+    def becomes(self, text: str) -> Edit:
+        return Edit(self, text)
+
     def through(self, last: Span) -> Span:
         return Span(self.source, self.start, last.end)
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"
+
+
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """The text after some edits that do not overlap."""
+    for span, replacement in sorted(edits, key=lambda edit: (edit.span.start, edit.span.end), reverse=True):
+        text = text[: span.start] + replacement + text[span.end :]
+    return text

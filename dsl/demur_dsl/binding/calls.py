@@ -21,7 +21,14 @@ def bind_call(call: Call, kind: str, resolve: Resolve) -> Operator:
     spans = {}
     others = []
     try:
-        for name, word, written in _assign(call, model, faults):
+        for name, introduction, written in assign(call, model, faults):
+            word = (
+                name
+                if model.places()[name] == OPTION
+                else introduction.text
+                if model.places()[name] == OTHER_OPTIONS
+                else introduction.word
+            )
             if name in spans and model.places()[name] != OTHER_OPTIONS:
                 faults.append(Diagnostic(Code.DUPLICATE, f"`{word}` is given twice", written.span, "keep one"))
             spans[name] = written.span
@@ -62,7 +69,7 @@ def _model(word: Atom, kind: str) -> type[Operator]:
     raise fault(Code.UNKNOWN_OPERATOR, f"`{word.text}` is not {noun}", word.span, hint)
 
 
-def _assign(call: Call, model: type[Operator], faults: list[Diagnostic]) -> Iterator[tuple[str, str, Syntax]]:
+def assign(call: Call, model: type[Operator], faults: list[Diagnostic]) -> Iterator[tuple[str, Atom, Syntax]]:
     """Each written value, with its field and the word that introduces it."""
     places = model.places()
     prepositions = {place: name for name, place in places.items() if place.isalpha()}
@@ -75,20 +82,20 @@ def _assign(call: Call, model: type[Operator], faults: list[Diagnostic]) -> Iter
             if not items or isinstance(items[0], Mark):
                 hint = f"expected {describe(annotation(model, name))}"
                 raise fault(Code.MISSING, f"a value must follow `{item.text}`", item.span.after, hint)
-            yield name, item.word, items.pop(0)
+            yield name, item, items.pop(0)
         elif arguments and not isinstance(item, Mark):
             name = arguments.pop(0)
             listed = get_origin(annotation(model, name)) is tuple
-            yield name, call.operator.word, _gather(item, items) if listed else item
+            yield name, call.operator, _gather(item, items) if listed else item
         else:
             raise _stray(item, items, call, model)
     options = {keyword(name): name for name, place in places.items() if place == OPTION}
     others = next((name for name, place in places.items() if place == OTHER_OPTIONS), None)
     for word, value in call.options:
         if word.word in options:
-            yield options[word.word], options[word.word], value
+            yield options[word.word], word, value
         elif others and word.word not in prepositions:
-            yield others, word.text, value
+            yield others, word, value
         else:
             hint = suggest(word.text, options.values()) if options else "it takes none"
             if word.word in prepositions:

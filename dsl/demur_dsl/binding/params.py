@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from demur_dsl.binding.values import number
 from demur_dsl.diagnostics import Code, fault
-from demur_dsl.syntax.tree import Atom, Compound, Each, Map, Syntax
+from demur_dsl.syntax.tree import Atom, Compound, Each, Map, Syntax, spelling
 
 MAX_SWEEP = 2000
 
@@ -82,16 +82,12 @@ class Sweep:
     @property
     def chosen(self) -> tuple[tuple[str, str], ...]:
         choices = self._choices()
-        return tuple((label, _text(choices[key])) for key, (label, _) in self._axes.items())
-
-
-def _text(value: Syntax) -> str:
-    return value.text if isinstance(value, Atom) else " ".join(value.span.text.split())
+        return tuple((label, spelling(choices[key])) for key, (label, _) in self._axes.items())
 
 
 def _expand(each: Each) -> list[Syntax]:
     if not each.stepped:
-        if not each.parts or len({_text(part) for part in each.parts}) < len(each.parts):
+        if not each.parts or len({spelling(part) for part in each.parts}) < len(each.parts):
             raise fault(Code.DUPLICATE, "`each` needs values, and all different", each.span, "as in `each [0.3, 0.5]`")
         return list(each.parts)
     numbers = [exact for part in each.parts if (exact := number(part)) is not None]

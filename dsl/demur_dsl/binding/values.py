@@ -57,6 +57,10 @@ def choices(annotation: Any) -> list[str]:
     return [choice for part in _alternatives(annotation) if part is not annotation for choice in choices(part)]
 
 
+def takes_elements(annotation: Any) -> bool:
+    return annotation is Shape.ELEMENT or any(map(takes_elements, get_args(annotation)))
+
+
 def describe(annotation: Any) -> str:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:

@@ -4,26 +4,24 @@ from typing import Any
 
 from lark import Token, Tree
 
-from demur_dsl.source import Span
+from demur_dsl.source import Source, Span
 from demur_dsl.syntax.tree import Atom, Branches, Call, Compound, Each, Map, Mark, Statement
 
 _SYMBOLS = {"range": "..", "join": "+", "union": "|", "meet": "&", "list": "[]"}
 _ASCII_MARKS = {"≤": "<=", "≥": ">="}
 
 
-def build(node: Tree[Token] | Token | None, within: Span) -> Any:
-    """The syntax of a node that lark found in the text of `within`."""
+def build(node: Tree[Token] | Token | None, source: Source) -> Any:
+    """The syntax of a node that lark found in `source`."""
     if node is None:
         return None
     if isinstance(node, Token):
-        span = _span(within, node.start_pos, node.end_pos)
-        if node.type != "STRING":
-            return Atom(span, str(node))
-        return Atom(span, node[1:-1].replace('""', '"'), quoted=True)
-    parts = tuple(build(child, within) for child in node.children)
+        span = _span(source, node.start_pos, node.end_pos)
+        return Atom(span, str(node), quoted=node.type == "STRING")
+    parts = tuple(build(child, source) for child in node.children)
     if node.data in {"chain", "items", "options", "option", "branch", "pair"}:
         return parts
-    span = _span(within, node.meta.start_pos, node.meta.end_pos)
+    span = _span(source, node.meta.start_pos, node.meta.end_pos)
     match node.data:
         case "declaration":
             return Statement(span, parts[0], name=parts[1], chain=parts[2])
@@ -50,5 +48,5 @@ def build(node: Tree[Token] | Token | None, within: Span) -> Any:
     return Compound(span, _SYMBOLS[node.data], parts)
 
 
-def _span(within: Span, start: int | None, end: int | None) -> Span:
-    return Span(within.source, within.start + (start or 0), within.start + (end or 0))
+def _span(source: Source, start: int | None, end: int | None) -> Span:
+    return Span(source, start or 0, end or 0)

@@ -6,35 +6,38 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
-from lark import Lark, UnexpectedInput
+import lark
 
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
-from demur_dsl.errors import suggest
+from demur_dsl.errors import closest
 from demur_dsl.source import Source, Span
 from demur_dsl.syntax.builder import build
-from demur_dsl.syntax.mistakes import explain
+from demur_dsl.syntax.lexer import CLOSERS, OPENERS, Token, code_of, tokenise
+from demur_dsl.syntax.mistakes import explain, not_a_statement
 from demur_dsl.syntax.tree import Atom, Statement, Syntax, keyword
 
 MAX_NESTING = 32
+MAX_STATEMENT = 100_000
 
 STATEMENTS = {
     **dict.fromkeys(["data", "features", "evidence", "policy", "study"], "declaration"),
     **dict.fromkeys(["classes", "unknown", "overlap", "tune", "expect"], "clause"),
     "param": "param",
 }
-_CONTINUATIONS = {"then", "with", "when", "using", "over", "subject", ")"}
-_HEAD = re.compile(r"(\w+|\S)(?:\s+([^\s=\"]+)\s*=)?")
+_HEAD = re.compile(r"(\w+|//|\S)(?:\s+([^\s=:\"]+)(?=\s*[=:]))?")
 _LINE_WITH_CODE = re.compile(r"^([^\S\n]*)[^\s#]", re.MULTILINE)
 
 
 def parse_file(source: Source) -> tuple[list[Statement], list[Diagnostic]]:
     statements: list[Statement] = []
     diagnostics: list[Diagnostic] = []
-    for span in _statement_spans(source):
+    for span in statement_spans(source):
         word, name = _head(span)
         try:
             if word.word not in STATEMENTS:
-                raise _not_a_statement(word)
+                refusal = not_a_statement(word, span, STATEMENTS)
+                word = Atom(word.span, closest(word.text, STATEMENTS) or word.text)
+                raise refusal
             statements.append(_parse(span, STATEMENTS[word.word]))
         except PolicyError as error:
             diagnostics += error.diagnostics
@@ -54,28 +57,41 @@ def parse_value(source: Source) -> Syntax:
 
 
 def first_words(source: Source) -> list[str]:
-    return [keyword(_head(span)[0].text) for span in _statement_spans(source)]
+    return [keyword(_head(span)[0].text) for span in statement_spans(source)]
 
 
 @cache
-def _grammar() -> Lark:
+def _grammar() -> lark.Lark:
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     starts = ["declaration", "clause", "param", "sentence", "lone_value"]
-    return Lark(text, parser="lalr", start=starts, propagate_positions=True)
+    return lark.Lark(text, parser="lalr", lexer="basic", start=starts, propagate_positions=True)
 
 
 def _parse(span: Span, start: str) -> Any:
+    if span.end - span.start > MAX_STATEMENT:
+        message = f"a statement holds at most {MAX_STATEMENT:,} characters"
+        raise fault(Code.TOO_LARGE, message, Span(span.source, span.start, span.start + 1), "split it into several")
+    tokens = code_of(tokenise(span, steps=start != "clause"))
+    _refuse_deep_nesting(tokens)
+    parser, place = _grammar().parse_interactive("", start=start), 0
     try:
-        tree = _grammar().parse(span.text, start=start)
-    except UnexpectedInput as error:
-        raise PolicyError(explain(error, span)) from None
-    brackets = re.findall(r"[()\[\]{}]", re.sub(r'"[^"\n]*"|#.*', "", span.text))
-    if max(accumulate(1 if bracket in "([{" else -1 for bracket in brackets), default=0) > MAX_NESTING:
-        raise fault(Code.TOO_LARGE, f"brackets are nested more than {MAX_NESTING} deep", span)
-    return build(tree, span)
+        for token in tokens:
+            parser.feed_token(lark.Token(token.kind, token.content, token.span.start, end_pos=token.span.end))
+            place += 1
+        return build(parser.feed_eof(), span.source)
+    except lark.UnexpectedToken:
+        raise PolicyError(explain(tokens, place, parser.accepts(), span)) from None
 
 
-def _statement_spans(source: Source) -> list[Span]:
+def _refuse_deep_nesting(tokens: list[Token]) -> None:
+    depths = accumulate((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens)
+    for token, depth in zip(tokens, depths, strict=True):
+        if depth > MAX_NESTING:
+            message = f"brackets are nested more than {MAX_NESTING} deep"
+            raise fault(Code.TOO_LARGE, message, token.span, "write it flatter")
+
+
+def statement_spans(source: Source) -> list[Span]:
     """The first line sets the margin, so that a policy may be indented as a whole inside a Python string."""
     lines = list(_LINE_WITH_CODE.finditer(source.text))
     starts = [line.end(1) for line in lines if len(line[1]) <= len(lines[0][1])]
@@ -87,12 +103,3 @@ def _head(span: Span) -> tuple[Atom, Atom | None]:
     assert head
     name = Atom(Span(span.source, *head.span(2)), head[2]) if head[2] else None
     return Atom(Span(span.source, *head.span(1)), head[1]), name
-
-
-def _not_a_statement(word: Atom) -> PolicyError:
-    hint = suggest(word.text, STATEMENTS)
-    if word.word in _CONTINUATIONS:
-        hint = "indent this line to continue the statement above it"
-    elif word.word in {"argmax", "reject"}:
-        hint = f"steps belong to a policy: `policy NAME = {word.text} ...`"
-    return fault(Code.UNKNOWN_STATEMENT, f"a statement cannot start with `{word.text}`", word.span, hint)

@@ -89,6 +89,24 @@ class Statement(Syntax):
     """It has a syntax error. Its name is still declared, so that one fault gives one diagnostic."""
 
 
+def spelling(value: Syntax) -> str:
+    """A value as text, whatever spaces, quotes and symbols it was written with."""
+    match value:
+        case Atom():
+            return re.sub(r"(?i)^([2d])\^(theta|θ)$", lambda space: f"{space[1].upper()}^Θ", value.text)
+        case Compound(symbol="[]"):
+            return f"[{', '.join(map(spelling, value.parts))}]"
+        case Compound():
+            parts = (
+                f"({spelling(part)})" if is_compound(part, "|") and value.symbol == "&" else spelling(part)
+                for part in value.parts
+            )
+            return (" + " if value.symbol == "+" else value.symbol).join(parts)
+        case Map():
+            return f"{{{', '.join(f'{spelling(key)}: {spelling(entry)}' for key, entry in value.pairs)}}}"
+    return value.span.text
+
+
 def is_word(node: Syntax | None, *words: str) -> bool:
     return isinstance(node, Atom) and node.word in words
 

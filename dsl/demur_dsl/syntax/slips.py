@@ -1,0 +1,159 @@
+"""The slips of syntax that people usually make, each with its hint and, where it is certain, its fix."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from demur_dsl.frame import quote
+from demur_dsl.operators.base import operators
+from demur_dsl.source import Edit, Span
+from demur_dsl.syntax.lexer import CLOSERS, OPENERS, WORDS, Token
+
+Slip = tuple[str, *tuple[Edit, ...]]
+_PREPOSITIONS = {"by", "over", "using", "below", "above", "at", "for"}
+
+
+@dataclass(frozen=True)
+class Failure:
+    before: list[Token]
+    found: Token
+    after: list[Token]
+    """Ends with an empty token, as `found` is at the end of the statement."""
+    expected: set[str]
+
+    @property
+    def last(self) -> Token:
+        return self.before[-1]
+
+    @property
+    def options(self) -> Token | None:
+        """The `with` of the step that failed."""
+        step = takewhile(lambda token: token.kind not in {"_THEN", "_WHEN"}, reversed(self.before))
+        return next((token for token in step if token.kind == "_WITH"), None)
+
+    def replacing(self, text: str, first: int = 0) -> Edit:
+        """Replaces what was found, the `first` tokens before it, and the spaces around them."""
+        start = self.before[max(-1 - first, -len(self.before))].span.end
+        return Span(self.found.span.source, start, self.after[0].span.start).becomes(text)
+
+
+def usual_slip(failure: Failure) -> Slip | None:
+    return _path(failure) or _heading(failure) or _joint(failure) or _bracket(failure) or _option(failure)
+
+
+def _path(at: Failure) -> Slip | None:
+    text, start = at.found.span.source.text, at.found.span.start
+    if at.found.kind in {"_DOTS", "COLON"} and (rest := re.compile(r"(\.\.|:)[/\\]\S*").match(text, start)):
+        path = Span(at.found.span.source, at.last.span.start if at.last.span.end == start else start, rest.end())
+        return "put quotes around a path", path.becomes(quote(path.text))
+    return None
+
+
+def _heading(at: Failure) -> Slip | None:
+    head = at.before[0].word
+    if head not in {"data", "features", "evidence", "policy", "param", "study", "classes", "unknown", "overlap"}:
+        return None
+    if len(at.before) == 1 and at.found.kind in {"COLON", "EQUAL"} and head not in {"policy", "param"}:
+        return f"`{head}` is followed by no `{at.found.text}`", at.replacing(" ")
+    if len(at.before) == 2 and "EQUAL" in at.expected and head not in {"classes", "unknown", "overlap", "study"}:
+        hint = f"write `=` after the name: `{head} {at.last.text} = ...`"
+        if at.found.kind == "END":
+            return (hint,)
+        return hint, at.replacing(" = ") if at.found.kind == "COLON" else at.last.span.after.becomes(" =")
+    if (
+        head == "policy"
+        and at.found.kind == "EQUAL"
+        and len(at.before) > 2
+        and all(t.kind == "ATOM" for t in at.before)
+    ):
+        name = at.before[1].span.through(at.last.span)
+        if not any(token.word in operators("policy") for token in at.before[1:-1]):
+            return "a name is one word; put quotes around a longer one", name.becomes(quote(name.text))
+    return None
+
+
+def _joint(at: Failure) -> Slip | None:
+    found, last = at.found, at.last
+    if found.text == ";" and at.after[0].kind == "END":
+        return "a statement ends with its line; remove the `;`", found.span.becomes("")
+    if found.text == ";" and not (at.options and at.after[0].word not in operators("policy")):
+        return "`then` joins steps", at.replacing(" then ")
+    if found.text == ">" and last.text in {"-", "|"}:
+        return "`then` joins steps", at.replacing(" then ", first=1)
+    if found.kind == "RELATION":
+        side = "below" if found.text[0] in "<≤" else "above"
+        if at.options:
+            return ("an option takes one value, after `=`",)
+        return f"write `{side}` in place of `{found.text}`", at.replacing(f" {side} ")
+    if found.kind == "_WHEN":
+        return "write `then` before `when`", found.span.before.becomes("then ")
+    if found.kind == "EQUAL" and last.kind == "EQUAL":
+        return "write one `=`", found.span.becomes("")
+    if found.word == "then" and found.kind == "ATOM":
+        return ("a step must follow `then`, as in `then argmax betP`",)
+    if (last.word == "each" and last.kind == "ATOM") or (len(at.before) > 1 and at.before[-2].kind == "_EACH"):
+        return ("write `each [0.3, 0.5]` or `each 0..1 step 0.1`",)
+    if found.word == "by" and at.before[-4:-3] and at.before[-4].kind == "_EACH":
+        return "write `step` in place of `by`", found.span.becomes("step")
+    return None
+
+
+def _bracket(at: Failure) -> Slip | None:
+    found, opened = at.found, []
+    for token in at.before:
+        opened = [*opened, token.kind] if token.kind in OPENERS else opened[:-1] if token.kind in CLOSERS else opened
+    if at.expected == {"LPAR"}:
+        return (f"a branch stands in brackets: `when {at.last.text} (defer)`",)
+    if not opened:
+        return (
+            (f"nothing opens this `{found.text}`; remove it", found.span.becomes("")) if found.kind in CLOSERS else None
+        )
+    closer = OPENERS[opened[-1]]
+    if at.expected & CLOSERS and (found.kind in {"END", "_THEN", "_WITH"} or (found.word == "is" and closer == "}")):
+        return f"close the bracket with `{closer}`", at.last.span.after.becomes(closer)
+    if "COLON" in at.expected:
+        edit = at.replacing(": ") if found.kind == "EQUAL" else at.last.span.after.becomes(":")
+        return "`:` stands between an element and its value", edit
+    if found.kind in WORDS and "COMMA" in at.expected and closer != ")":
+        return f"put `,` before `{found.text}`", at.last.span.after.becomes(",")
+    return None
+
+
+def _option(at: Failure) -> Slip | None:
+    found, last, options = at.found, at.last, at.options
+    if not options:
+        return _without_with(at) if found.kind == "EQUAL" and len(at.before) > 1 else None
+    if last.kind == "COMMA" and (found.kind == "END" or found.word == "then"):
+        return "expected another option after the comma", last.span.becomes("")
+    if at.before[-2].kind == "COMMA" and last.text[0].isdigit() and at.before[-3].text[-1].isdigit():
+        return "write a decimal point in place of the comma", at.before[-2].span.through(last.span.before).becomes(".")
+    if found.kind == "COLON":
+        return "write `=` in place of `:`", at.replacing("=")
+    if found.word in _PREPOSITIONS and at.after[0].kind in WORDS:
+        phrase = found.span.through(at.after[0].span)
+        moved = options.span.before.becomes(f"{phrase.text} "), last.span.after.through(phrase).becomes("")
+        return f"`{phrase.text}` goes before `with`", *moved
+    if found.word in {"and", "with", ";"}:
+        return "commas separate options", at.replacing(", ")
+    if found.word in operators("policy"):
+        return f"write `then` before `{found.text}`", found.span.before.becomes("then ")
+    if found.kind == "ATOM" and at.after[0].kind in {"EQUAL", *WORDS}:
+        return f"put `,` before `{found.text}`", last.span.after.becomes(",")
+    if found.kind == "ATOM":
+        return ("a value with spaces needs quotes",)
+    return (f"give `{last.text}` a value, as in `r=0.5`",) if "EQUAL" in at.expected else None
+
+
+def _without_with(at: Failure) -> Slip:
+    name, previous = at.last, at.before[-2]
+    if name.word in _PREPOSITIONS:
+        return f"`{name.text}` takes its value with no `=`", at.replacing(" ")
+    if name.word in {"reject", "undominated", "trisect"}:
+        return f"write `by` in place of `=`: `{name.text} by {at.after[0].text or 'bel'}`", at.replacing(" by ")
+    slip = previous.kind == "COMMA" or previous.word in {"where", "and", "wiht", "whit", "wih", "width", "wth"}
+    edit = (
+        previous.span.becomes(" with" if previous.kind == "COMMA" else "with")
+        if slip
+        else name.span.before.becomes("with ")
+    )
+    return f"options follow `with`: `with {name.text}=...`", edit
