@@ -24,10 +24,9 @@ from demur_dsl.source import Source
 class Policy:
     """A sentence, compiled once and bound to the classes of whatever masses it is given.
 
-    >>> import demur
-    >>> seen = demur.Masses([[p / 10, 1 - p / 10] for p in range(1, 10)], focal=["A", "B"])
-    >>> policy = demur.Policy("conformal with coverage=50%").fit(seen, ["A"] * 9)  # doctest: +SKIP
-    >>> policy.decide(demur.Masses([[0.7, 0.3]], focal=["A", "B"])).decision  # doctest: +SKIP
+    >>> seen = Masses([[p / 10, 1 - p / 10] for p in range(1, 10)], focal=["A", "B"])
+    >>> policy = Policy("conformal with coverage=50%").fit(seen, ["A"] * 9)
+    >>> policy.decide(Masses([[0.7, 0.3]], focal=["A", "B"])).decision
     array(['A'], dtype=object)
 
     `fit` is needed only by steps that learn: `rate=`, `risk=`, `conformal` and `auto`.

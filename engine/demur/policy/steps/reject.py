@@ -120,7 +120,8 @@ class Threshold(Judge[Reject]):
         if not self.spec.learns or not self.ready:
             return {}
         side = "above" if self.spec.rejects_high else "below"
-        return {**super().learned, f"by {self.spec.by} {side}": float(self.shown(self.state["cut"]))}
+        gauge = "weight of conflict" if self.spec.by == "conflict" else self.spec.by
+        return {**super().learned, f"by {gauge} {side}": self._sign * self.state["cut"] + 0.0}
 
     def learn(self, lesson: Lesson) -> State:
         if self.spec.risk is not None:
