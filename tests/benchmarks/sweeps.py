@@ -18,6 +18,7 @@ def sweeps():
     for classes in (10, 3):
         shares, truth = _calibrated(classes)
         frame = pl.DataFrame({f"p_{label}": column for label, column in enumerate(shares.T)} | {"label": truth})
+        demur.run(GIVEN + SWEEP, frame[:1000])  # Imports are no part of the work.
         yield _beside_the_peer(frame, shares, truth)
         yield _beside_one_policy(f"{classes} given probabilities", GIVEN, frame, ROWS)
     yield _beside_one_policy("an SVM on digits", "data builtin digits\n", None, 1797)
@@ -42,6 +43,9 @@ def _beside_the_peer(frame, shares, truth):
 
         def predict_proba(self, features):
             return features
+
+        def predict(self, features):
+            return features.argmax(axis=1)
 
     def accuracy(labels, answers):
         return np.mean(labels == answers)
