@@ -5,6 +5,7 @@ import pytest
 
 from demur.report import wording
 from demur.report.content.answers import answers
+from demur.report.documents import tables
 from demur.report.selection import featured, main_metrics
 
 
@@ -90,3 +91,8 @@ def test_an_unmet_goal_is_said_plainly(unmet, printed):
 def test_a_comparison_prints_as_its_table(eight_errors):
     assert "8.0% (8/100)" in repr(eight_errors)
     assert str(eight_errors) == repr(eight_errors)
+
+
+def test_answer_tables_are_of_policies_in_the_comparison(sweep):
+    compared = {line[0].text for line in tables(sweep.results, "comparison")[0].lines}
+    assert {table.title for table in tables(sweep.results, "answers")} < compared

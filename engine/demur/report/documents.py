@@ -6,7 +6,7 @@ from typing import Literal
 
 from demur.report.content.answers import answers
 from demur.report.content.comparison import comparison
-from demur.report.selection import featured_within, omission
+from demur.report.selection import featured, featured_within, omission
 from demur.report.table import Table
 from demur.study.results import Results
 from demur_dsl.errors import InputError
@@ -21,7 +21,7 @@ def tables(results: Results, subject: Subject) -> list[Table]:
         return [comparison(results)]
     if subject != "answers":
         raise InputError(f"there is no table `{subject}`; ask for `comparison` or `answers`")
-    names = featured_within(results, _ANSWER_LINES)
+    names = featured_within(results, _ANSWER_LINES, featured(results))
     *others, last = (answers(results, name) for name in names)
     return [*others, replace(last, notes=[*last.notes, *omission(results, names, "answers.csv")])]
 

@@ -56,9 +56,9 @@ def page(results: Results) -> str:
         tuned=tuned,
         goals=goals,
         answers=tables(results, "answers"),
-        class_accuracy=comparison.class_accuracy(results, selection.featured(results, _CLASS_COLUMNS)),
+        class_accuracy=comparison.class_accuracy(results, selection.featured(results, _CLASS_COLUMNS, names)),
         datasets=provenance.datasets(results),
-        meanings={metric: METRICS[metric].meaning for metric in (*metrics, *further)},
+        meanings={metric: each.meaning for metric, each in METRICS.items() if metric in (*metrics, *further)},
     )
 
 

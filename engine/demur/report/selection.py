@@ -8,7 +8,7 @@ from demur_dsl.metrics import METRICS
 
 Item = TypeVar("Item")
 
-POLICIES_ON_A_PAGE = 16
+_POLICIES_ON_A_PAGE = 16
 _FEWEST_OF_A_SWEEP = 3
 _LINES_AROUND_A_TABLE = 5
 _ALWAYS = ("accuracy", "error", "risk", "rejected", "u65")
@@ -44,11 +44,14 @@ def families(results: Results) -> dict[str, list[str]]:
     return members
 
 
-def featured(results: Results, room: int = POLICIES_ON_A_PAGE) -> list[str]:
-    """The baseline, every policy that is in no sweep, and as much of each sweep as there is room for."""
-    if len(results.policies) <= room:
-        return list(results.policies)
-    statements = sorted(families(results).values(), key=len)
+def featured(results: Results, room: int = _POLICIES_ON_A_PAGE, among: Sequence[str] = ()) -> list[str]:
+    """The baseline, every policy that is in no sweep, and as much of each sweep as there is room for.
+
+    `among` is a wider choice to keep to, so that no detail is shown of a policy that the comparison leaves out.
+    """
+    if len(candidates := set(among or results.policies)) <= room:
+        return list(among or results.policies)
+    statements = sorted(([name for name in each if name in candidates] for each in families(results).values()), key=len)
     chosen = {results.baseline}
     for done, members in enumerate(statements):
         share = (room - len(chosen - set(members))) // (len(statements) - done)
@@ -56,9 +59,9 @@ def featured(results: Results, room: int = POLICIES_ON_A_PAGE) -> list[str]:
     return [name for name in results.policies if name in chosen]
 
 
-def featured_within(results: Results, lines: int) -> list[str]:
+def featured_within(results: Results, lines: int, among: Sequence[str]) -> list[str]:
     """The policies whose answer tables take about that many lines."""
-    return featured(results, min(lines // (len(results.classes) + _LINES_AROUND_A_TABLE), POLICIES_ON_A_PAGE))
+    return featured(results, lines // (len(results.classes) + _LINES_AROUND_A_TABLE), among)
 
 
 def omission(results: Results, shown: Sequence[str], file: str = "comparison.csv") -> list[str]:

@@ -43,7 +43,7 @@ def _verdict(results: Results, width: int) -> Iterator[Text]:
 
 
 def _answer_tables(results: Results, width: int) -> Iterator[Text]:
-    names = featured_within(results, _ANSWER_LINES)
+    names = featured_within(results, _ANSWER_LINES, featured(results, _POLICIES))
     for name in names:
         yield from [Text(), *paragraph(f"{name}: true class by answer", width, "bold")]
         yield from render(answers(results, name, _CLASSES_IN_A_MATRIX), width)

@@ -48,15 +48,19 @@ def linear(title: str, values: Iterable[float | None], percent: bool = False, st
     # The margins have room for a tick just beyond the values.
     slack = (high - low) * _MARGIN
     places = [step * n for n in range(math.ceil((low - slack) / step), math.floor((high + slack) / step) + 1)]
-    return Axis(title, low, high, [(at, f"{at * 100:.10g}%" if percent else f"{at:,.10g}") for at in places])
+    return Axis(title, low, high, _ticks(places, percent))
 
 
-def logarithmic(title: str, values: Sequence[float]) -> Axis:
+def logarithmic(title: str, values: Sequence[float], percent: bool = False) -> Axis:
     low, high = min(values), max(values)
     powers = range(math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9) + 1)
-    return Axis(title, low, high, [(10.0**n, f"{10.0**n:g}") for n in powers[:: len(powers) // 7 + 1]], True)
+    return Axis(title, low, high, _ticks([10.0**n for n in powers[:: len(powers) // 7 + 1]], percent), True)
 
 
 def categorical(title: str, labels: Sequence[str]) -> Axis:
     """The first label is at 0, the next at 1, and so on."""
     return Axis(title, -0.5, len(labels) - 0.5, list(enumerate(labels)))
+
+
+def _ticks(places: Sequence[float], percent: bool) -> list[tuple[float, str]]:
+    return [(at, f"{at * 100:.10g}%" if percent else f"{at:,.10g}") for at in places]

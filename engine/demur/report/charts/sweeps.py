@@ -46,7 +46,7 @@ def _figure(family: str, policies: list[PolicyResult], metrics: list[str], compa
         curves = {setting: curves[setting] for setting in (first, *evenly(middle, _CURVES - 2), last)}
     varying = [metric for metric in metrics if len({each.metrics[metric].value for each in policies}) > 1]
     charts = [_chart(metric, axis, curves, is_ordered=bool(numbers[along])) for metric in varying or compared]
-    return Figure(charts, f"{family}, by {wording.joined(list(options))}", notes)
+    return Figure(charts, f"{family}[{', '.join(f'{option}=…' for option in options)}]", notes)
 
 
 def _chart(metric: str, axis: Axis, curves: Curves, is_ordered: bool) -> Chart:
@@ -80,6 +80,7 @@ def _numbers(texts: Sequence[str]) -> dict[str, float]:
 
 def _numeric_axis(option: str, places: Mapping[str, float]) -> Axis:
     low, high = min(places.values()), max(places.values())
+    percent = all(text.endswith("%") for text in places)
     if low > 0 and high >= 100 * low and median(places.values()) <= high / 5:
-        return logarithmic(option, list(places.values()))
-    return linear(option, places.values(), all(text.endswith("%") for text in places))
+        return logarithmic(option, list(places.values()), percent)
+    return linear(option, places.values(), percent)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from demur.report import wording
 from demur.report.charts.axes import Axis, linear
 from demur.report.charts.marks import COLOURS, Chart, Figure, Point, Series, colour_class
-from demur.report.selection import families, featured, values
+from demur.report.selection import families, featured, omission, values
 from demur.study.results import Results
 from demur_dsl.metrics import METRICS
 
@@ -39,7 +39,7 @@ def front(results: Results) -> Figure:
 def risk_coverage(results: Results) -> Figure:
     """Policies that rank and answer the rows alike share a curve."""
     curves: dict[tuple[float | None, ...], list[str]] = {}
-    for name in featured(results, COLOURS):
+    for name in (shown := featured(results, COLOURS, featured(results))):
         curves.setdefault(tuple(results.policies[name].risk_coverage), []).append(name)
     series: list[Series] = []
     for curve, names in curves.items():
@@ -47,7 +47,9 @@ def risk_coverage(results: Results) -> Figure:
             colour = list(results.policies).index(names[0]) if len(results.policies) <= COLOURS else len(series)
             series.append(Series(_sharers(results, names), colour, points, line=True))
     risks = metric_axis("risk", [0, *(point.y for each in series for point in each.points)])
-    return Figure([Chart(linear("rows answered, least doubtful first", [0, 1], True), risks, series)] if series else [])
+    chart = Chart(linear("rows answered, least doubtful first", [0, 1], True), risks, series)
+    is_complete = all(tuple(policy.risk_coverage) in curves for policy in results.policies.values())
+    return Figure([chart] if series else [], notes=[] if is_complete else omission(results, shown, "results.json"))
 
 
 def _sharers(results: Results, names: list[str]) -> str:
@@ -67,7 +69,7 @@ def _groups(results: Results) -> dict[str, list[str]]:
 
 
 def _front_chart(results: Results, across: str, up: str) -> Chart:
-    on_front, labelled, points = set(results.front), set(featured(results, COLOURS)), {}
+    on_front, labelled, points = set(results.front), set(featured(results, COLOURS, featured(results))), {}
     for name, policy in results.policies.items():
         x, y = policy.metrics[across].value, policy.metrics[up].value
         if x is not None and y is not None:
