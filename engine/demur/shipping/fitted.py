@@ -1,8 +1,11 @@
 """A trained policy with all that it needs to decide on new rows, and nothing else."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
+
+from threadpoolctl import ThreadpoolController
 
 from demur.belief.masses import Masses
 from demur.data.dataset import Dataset
@@ -15,6 +18,8 @@ from demur.training.readings import OnDemand
 from demur_dsl.errors import InputError, closest, listing
 from demur_dsl.frame import Frame
 from demur_dsl.plan import Plan, Policy
+
+_thread_pools = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,9 @@ class Fitted:
         return OnDemand(self._models, Dataset(source).everything())
 
     def decide(self, rows: Table | Masses) -> Decisions:
-        return self.procedure.run(self.readings(rows)).decisions
+        # The products are small blocks, on which BLAS's threads mostly wait for each other.
+        with _thread_pools().limit(limits=1, user_api="blas") if self.plan.features else nullcontext():
+            return self.procedure.run(self.readings(rows)).decisions
 
     def bind(self, table: Table) -> Table:
         """Makes sure of every column now, though a late step may be the only one to read it."""

@@ -22,7 +22,6 @@ from demur.training.trainer import Trainer
 from demur_dsl.compiler import Program
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, in_order
 from demur_dsl.errors import InputError, listing, suggest
-from demur_dsl.operators.base import walk
 from demur_dsl.operators.data import Columns
 from demur_dsl.plan import Plan, Policy
 
@@ -70,9 +69,9 @@ def fit_program(
 
 
 def train(setting: Setting, policy: Policy, training: Sample, dev: Sample | None = None) -> Fitted:
-    for step in (step for step in walk(policy.steps) if step.oracle):
-        message = "this step looks at the true class, which new rows do not have"
-        raise PolicyError(step.say(Code.MISPLACED, message, "an oracle belongs in a study; fit a policy without it"))
+    if policy.oracle:
+        message = "an oracle looks at the true class, which new rows do not have"
+        raise PolicyError(policy.say(Code.MISPLACED, message, "it belongs in a study; fit an honest policy"))
     trained = Trainer(setting, training, dev).train(policy)
     trained.models.train_for(policy.readings)
     plan, states = _pruned(setting.plan, policy), dict(sorted(trained.models.states.items()))

@@ -11,7 +11,7 @@ from demur.data.dataset import Dataset, Sample
 from demur.evidence.base import Examples, Weigher
 from demur.evidence.classifier import EstimatorLearner, calibrate
 from demur.features.base import View, Viewer, read_columns
-from demur.registry import implements
+from demur.registry import implementation, implements
 from demur.setting import State
 from demur_dsl.operators.data import Extractor
 from demur_dsl.operators.evidence import Learner, Source
@@ -102,5 +102,6 @@ class _ProbabilityReader(Weigher[SuppliedProbabilities]):
         return {"columns": list(dataset.table.columns)}
 
     def read(self, state: State, sample: Sample) -> Masses:
-        view, learner = read_columns(sample, state["columns"]), _SuppliedLearner(self.spec.of, self.setting)
-        return learner.weigh(learner.as_given, view.values).with_faults(view.faults)
+        view, learner = read_columns(sample, state["columns"]), implementation(self.spec.of)(self.spec.of, self.setting)
+        masses: Masses = learner.weigh(learner.as_given, view.values)
+        return masses.with_faults(view.faults)
