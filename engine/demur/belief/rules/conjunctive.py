@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from operator import and_
+from typing import Literal
 
 import numpy as np
 
@@ -17,20 +18,23 @@ from demur_dsl.frame import Frame
 _NEAR_UNDERFLOW = 1e-250
 
 
+def algorithm(sources: Sequence[Masses]) -> Literal["support", "class", "transform", "products"]:
+    """For two sources or more."""
+    frame = sources[0].frame
+    if len(sources) * frame.size > 24 and all(map(_supports_classes, sources)):
+        return "support"
+    if frame.size > 3 and _opposed_classes(sources):
+        return "class"
+    return "transform" if is_dense(frame, [len(source.elements) for source in sources]) else "products"
+
+
 def conjoin(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
     """The surviving masses, normalised, and the log of what survived. Where nothing did, the masses are stand-ins."""
-    frame = sources[0].frame
     if len(sources) == 1:
         fused, log_surviving = sources[0], np.zeros(len(sources[0]))
-    elif len(sources) * frame.size > 24 and all(map(_supports_classes, sources)):
-        fused, log_surviving = _by_support(sources)
-    elif frame.size > 3 and (classes := _opposed_classes(sources)):
-        fused = _by_class(sources, classes)
-        log_surviving = fused.status.agreement(len(fused))
-    elif is_dense(frame, [len(source.elements) for source in sources]):
-        fused, log_surviving = _by_transform(sources)
     else:
-        fused, log_surviving = _by_products(sources)
+        ways = {"support": _by_support, "class": _by_class, "transform": _by_transform, "products": _by_products}
+        fused, log_surviving = ways[algorithm(sources)](sources)
     for source in sources:
         if source.status.log_kept is not None:
             log_surviving = log_surviving + source.status.log_kept
@@ -104,14 +108,15 @@ def _opposed_classes(sources: Sequence[Masses]) -> list[int] | None:
     return classes
 
 
-def _by_class(sources: Sequence[Masses], classes: Sequence[int]) -> Masses:
-    frame = sources[0].frame
+def _by_class(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
+    frame, classes = sources[0].frame, _opposed_classes(sources) or []
     parts = np.zeros((3, frame.size, len(sources[0])))
     parts[2] = 1
     for source, place in zip(sources, classes, strict=True):
         single = frame.singles[place]
         parts[:, place] = spread(source.elements, source.weights, (single, frame.theta ^ single, frame.theta))
-    return OneVersusRest.fuse(frame, sources[0].overlap, *parts)
+    fused = OneVersusRest.fuse(frame, sources[0].overlap, *parts)
+    return fused, fused.status.agreement(len(fused))
 
 
 def _by_transform(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
