@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli import apply, check, decide, fit, init, run
+from demur.cli import apply, check, decide, explain, fit, init, lsp, run, test
 from demur.cli.common import show_warning
 from demur_dsl.errors import DemurError
 
@@ -18,8 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (init.init, check.check, run.run, fit.fit, apply.apply, decide.decide):
+for command in (init.init, check.check, run.run, fit.fit, apply.apply, decide.decide, explain.explain, lsp.lsp):
     app.command()(command)
+app.command("test")(test.run_tests)
 
 
 def _show_version(wanted: bool) -> None:

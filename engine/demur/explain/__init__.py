@@ -1,0 +1,1 @@
+"""Helps a person understand a policy: in words, by the trace of a row, and as a picture."""

@@ -1,0 +1,1 @@
+"""The language server. All that it knows of operators comes from their registry."""

@@ -1,0 +1,1 @@
+"""`demur init --from`: a first study for a table."""
