@@ -60,8 +60,17 @@ class Diagnostic:
     def is_error(self) -> bool:
         return self.code.startswith("E")
 
+    @property
+    def severity(self) -> str:
+        return "error" if self.is_error else "warning"
+
+    def to_json(self) -> dict[str, Any]:
+        fix = [{**_located(edit.span), "text": edit.text} for edit in self.fix]
+        said = {"severity": self.severity, "code": str(self.code), "message": self.message, "hint": self.hint}
+        return {**_located(self.span), **said, "fix": fix}
+
     def __str__(self) -> str:
-        heading = f"{'error' if self.is_error else 'warning'}[{self.code}]: {self.message}"
+        heading = f"{self.severity}[{self.code}]: {self.message}"
         lines = [f"{self.span}: {heading}", *_excerpt(self.span)] if self.span else [heading]
         return "\n".join([*lines, f"  hint: {self.hint}"] if self.hint else lines)
 
@@ -89,6 +98,13 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
 
 def _place(diagnostic: Diagnostic) -> tuple[str, int]:
     return (diagnostic.span.source.name, diagnostic.span.start) if diagnostic.span else ("", 0)
+
+
+def _located(span: Span | None) -> dict[str, Any]:
+    if span is None:
+        return dict.fromkeys(["file", "start", "end"])
+    start, end = ({"line": place.line, "column": place.column} for place in (span, span.after))
+    return {"file": span.source.name, "start": start, "end": end}
 
 
 def _excerpt(span: Span) -> list[str]:

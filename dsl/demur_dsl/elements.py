@@ -24,10 +24,10 @@ def terms_of(value: Syntax) -> Terms:
     if not (isinstance(value, Compound) and value.symbol in "|&"):
         raise fault(Code.WRONG_TYPE, f"`{value.span.text}` is not a class or an element", value.span, "as in `A|B`")
     parts = [terms_of(part) for part in value.parts]
+    if (sum if value.symbol == "|" else prod)([len(part) for part in parts]) > MAX_TERMS:
+        raise fault(Code.TOO_LARGE, f"this element multiplies out to more than {MAX_TERMS:,} terms", value.span)
     if value.symbol == "|":
         return tuple(chain(*parts))
-    if prod(map(len, parts)) > MAX_TERMS:
-        raise fault(Code.TOO_LARGE, f"this element multiplies out to more than {MAX_TERMS:,} terms", value.span)
     return tuple(tuple(dict.fromkeys(chain(*choice))) for choice in product(*parts))
 
 

@@ -23,7 +23,12 @@ class DemurWarning(UserWarning):
 def closest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` most likely misspells, whatever the letter case."""
     by_folded = {name.casefold(): name for name in known}
-    matches = get_close_matches(word.casefold(), by_folded, n=1)
+    folded = word.casefold()
+    if folded in by_folded:
+        return by_folded[folded]
+    begun = [name for name in by_folded if len(folded) > 2 and name.startswith(folded)]
+    shuffled = [name for name in by_folded if len(name) == len(folded) and sorted(name) == sorted(folded)]
+    matches = shuffled or get_close_matches(folded, by_folded, n=1) or (begun if len(begun) == 1 else [])
     return by_folded[matches[0]] if matches else None
 
 

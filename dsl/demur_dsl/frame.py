@@ -58,10 +58,12 @@ class Frame:
         """In the order that breaks ties: ABC, AB, AC, A, BC, B, C. A region comes after those that contain it."""
         count = len(self.classes)
         groups = [sorted({self.index(name) for name in term}) for term in self.overlap.only] or [list(range(count))]
-        sizes = [(group, size) for group in groups for size in range(2, (self.overlap.most or len(group)) + 1)]
+        most = min(self.overlap.most or count, 64)  # Far past the limit, an exact count is of no use.
+        sizes = [(group, size) for group in groups for size in range(2, min(most, len(group)) + 1)]
         if (total := count + sum(comb(len(group), size) for group, size in sizes)) > MAX_REGIONS:
+            counted = f"{total:,}" if total < 10**15 else "over 10^15"
             raise TooLargeError(
-                f"D^Θ over these {count} classes has {total:,} regions, and the limit is {MAX_REGIONS:,}; "
+                f"D^Θ over these {count} classes has {counted} regions, and the limit is {MAX_REGIONS:,}; "
                 "say which classes can occur together, as in `overlap at most 2`, or decide over 2^Θ"
             )
         shared = {region for group, size in sizes for region in combinations(group, size)}

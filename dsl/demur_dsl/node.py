@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, PrivateAttr
 
+from demur_dsl.advice import find, respell
 from demur_dsl.diagnostics import Code, Diagnostic
 from demur_dsl.source import Span
 
@@ -36,5 +37,13 @@ class Node(BaseModel):
     def written(self, field: str) -> bool:
         return field in self._origin.fields
 
-    def say(self, code: Code, message: str, hint: str = "", at: str = "") -> Diagnostic:
-        return Diagnostic(code, message, self.span(at), hint)
+    def say(self, code: Code, message: str, hint: str = "", at: str = "", fix: str | None = None) -> Diagnostic:
+        """`fix` is text to put in place of what is marked."""
+        span = self.span(at)
+        return Diagnostic(code, message, span, hint, (span.becomes(fix),) if span and fix is not None else ())
+
+    def misspelt(self, code: Code, message: str, name: str, known: Iterable[str], at: str = "") -> Diagnostic:
+        """Marks an unknown name within a field, and offers its close spelling."""
+        span = find(name, self.span(at))
+        advice = respell(name, known, span)
+        return Diagnostic(code, message, span, advice[0], advice[1:])

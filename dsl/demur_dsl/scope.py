@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from demur_dsl.diagnostics import Code, Diagnostic
-from demur_dsl.errors import suggest
 from demur_dsl.frame import EVERYTHING, EXCLUSIVE, NOTHING, Frame, Overlap, Terms
 from demur_dsl.node import Node
 
@@ -45,7 +44,7 @@ class Scope:
                 yield self.stranger(node, field, name)
 
     def stranger(self, node: Node, field: str, name: str) -> Diagnostic:
-        return node.say(Code.UNKNOWN_CLASS, f"`{name}` is not a class", suggest(name, self.classes or ()), at=field)
+        return node.misspelt(Code.UNKNOWN_CLASS, f"`{name}` is not a class", name, self.classes or (), at=field)
 
     def impossible(self, node: Node, field: str, over: str | None, *elements: Terms) -> Iterator[Diagnostic]:
         """The same, and the elements that are empty on a model."""

@@ -3,37 +3,43 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
+from demur_dsl.advice import respell
 from demur_dsl.binding.calls import Resolve, bind_call
 from demur_dsl.binding.clauses import bind_expectation, bind_goal, bind_labels, bind_overlap
 from demur_dsl.binding.names import DEFAULT_FEATURES, Names
-from demur_dsl.binding.params import Params, Sweep
+from demur_dsl.binding.overrides import param_values
+from demur_dsl.binding.params import Params
+from demur_dsl.binding.sweeps import Sweep
 from demur_dsl.binding.values import read
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
-from demur_dsl.errors import InputError, closest, suggest
-from demur_dsl.operators.base import operators, walk
+from demur_dsl.errors import closest
+from demur_dsl.operators.base import walk
 from demur_dsl.operators.data import Columns
 from demur_dsl.operators.evidence import GivenMasses, Svm
 from demur_dsl.operators.flow import Branch, Condition, When
 from demur_dsl.operators.study import Folds, Split
 from demur_dsl.plan import Data, Evidence, Features, Goal, Plan, Policy
-from demur_dsl.syntax.tree import Atom, Branches, Call, Chain, Statement, Syntax
+from demur_dsl.source import Span
+from demur_dsl.syntax.tree import Branches, Call, Chain, Statement
 
+MAX_POLICIES = 5000
 GIVEN = "given"
 """The evidence of a lone sentence: the masses that it is applied to."""
 
 
 class Binder:
-    def __init__(self, statements: Sequence[Statement], overrides: Mapping[str, Syntax], sentence: bool) -> None:
+    def __init__(self, statements: Sequence[Statement], overrides: Mapping[str, object], sentence: bool) -> None:
         self.diagnostics: list[Diagnostic] = []
         self._statements: dict[str, dict[str, Statement]] = defaultdict(dict)
         for statement in statements:
             self._declare(statement)
         declared = self._statements["param"]
-        for name in overrides.keys() - declared.keys():
-            raise InputError(f"there is no `param {name}` to set; {suggest(name, declared)}")
-        self.params = Params({**{name: each.items[0] for name, each in declared.items() if each.items}, **overrides})
+        self.params = Params(param_values(declared, overrides), {name: each.faults for name, each in declared.items()})
+        self._room = MAX_POLICIES
+        self._overflow: Span | None = None
         self._default = Evidence(name=GIVEN, steps=(GivenMasses(),)) if sentence else None
         self.names = Names(self._statements["features"], self._statements["evidence"] or [GIVEN if sentence else "svm"])
 
@@ -51,9 +57,13 @@ class Binder:
         parts["policies"] = [policy for family in self._each("policy", self._policies) for policy in family]
         split = Split() if self._statements["data"].keys() - {"all"} else Folds()
         parts["study"] = next(iter(self._each("study", lambda _, statement: self._single(statement))), split)
-        parts["expectations"] = self._each("expect", lambda _, statement: bind_expectation(statement))
+        parts["expectations"] = self._each("expect", lambda _, statement: bind_expectation(statement, self.params))
         plan = Plan(**parts)
         return plan.located(next(iter(spans.values())), spans) if spans else plan
+
+    def declares(self, word: str, name: str | None = None) -> bool:
+        """Whether it was written, though it may have failed to bind."""
+        return name in self._statements[word] if name else bool(self._statements[word])
 
     def unused_params(self) -> Iterator[Diagnostic]:
         for name, statement in self._statements["param"].items():
@@ -65,18 +75,30 @@ class Binder:
         try:
             yield
         except PolicyError as error:
-            self.diagnostics += error.diagnostics
+            self.diagnostics += map(self._with_param_hint, error.diagnostics)
+
+    def _with_param_hint(self, said: Diagnostic) -> Diagnostic:
+        if (
+            said.code != Code.WRONG_TYPE
+            or said.hint
+            or not said.span
+            or not closest(said.span.text, self.params.values)
+        ):
+            return said
+        advice = respell(said.span.text, self.params.values, said.span)
+        return replace(said, hint=advice[0], fix=advice[1:])
 
     def _declare(self, statement: Statement) -> None:
         word = statement.keyword.word
-        name = {"data": "all", "tune": str(statement.span), "expect": str(statement.span)}.get(word, word)
+        name = str(id(statement)) if word in {"tune", "expect"} else "all" if word == "data" else word
         if statement.name and word in {"data", "features", "evidence", "policy", "param"}:
             name = statement.name.word if word == "data" else statement.name.text
         elif word in {"features", "evidence"} and statement.chain and isinstance(statement.chain[0], Call):
             name = statement.chain[0].operator.word
         if (first := self._statements[word].setdefault(name, statement)) is not statement and not statement.broken:
             label = f"{word} {name}" if statement.name else word
-            hint = f"the first is on line {first.span.line}"
+            elsewhere = "" if first.span.source is statement.span.source else f" of {first.span.source.name}"
+            hint = f"the first is on line {first.span.line}{elsewhere}"
             if word in {"features", "evidence", "policy"}:
                 hint += f"; give each its own name: `{word} NAME = ...`"
             span = (statement.name or statement.keyword).span
@@ -105,7 +127,12 @@ class Binder:
     def _data(self, name: Any, statement: Statement) -> Data:
         if statement.name and name not in {"train", "dev", "test"}:
             message = "data is named `train`, `dev` or `test`, or not at all"
-            raise fault(Code.UNKNOWN_NAME, message, statement.name.span, suggest(name, ["train", "dev", "test"]))
+            raise fault(
+                Code.UNKNOWN_NAME,
+                message,
+                statement.name.span,
+                *respell(statement.name.text, ["train", "dev", "test"], statement.name.span),
+            )
         return Data(name=name, loader=self._single(statement)).located(statement.span)
 
     def _features(self, name: str, statement: Statement) -> Features:
@@ -116,10 +143,7 @@ class Binder:
     def _evidence(self, name: str, statement: Statement) -> Evidence:
         head, *rest = statement.chain
         if isinstance(head, Call) and not head.items and not head.options:
-            word, built_in = head.operator, operators("evidence", head.operator.word)
-            meant = closest(word.text, [*built_in, *self.names.evidence])
-            if meant in self.names.evidence and not (meant == name and meant in built_in):
-                head = Call(head.span, Atom(head.span, "evidence"), (word,), ())
+            head = self.names.reference(head, name)
         steps = self._chain((head, *rest), "evidence", self.params.resolve)
         return Evidence(name=name, steps=steps).located((statement.name or statement.keyword).span)
 
@@ -140,7 +164,12 @@ class Binder:
         for written, goal in self._each("tune", lambda _, statement: bind_goal(statement, self.params)):
             with self._reporting():
                 if (name := read(written, str, "`tune`")) not in (known := self._statements["policy"]):
-                    raise fault(Code.UNKNOWN_NAME, f"no policy is called `{name}`", written.span, suggest(name, known))
+                    raise fault(
+                        Code.UNKNOWN_NAME,
+                        f"no policy is called `{name}`",
+                        written.span,
+                        *respell(name, known, written.span),
+                    )
                 if goals.setdefault(name, goal) is not goal:
                     raise fault(Code.DUPLICATE, f"`{name}` is tuned twice", written.span, "keep one goal")
         return goals
@@ -148,6 +177,15 @@ class Binder:
     def _policies(self, family: str, statement: Statement) -> list[Policy]:
         sweep, policies = Sweep(self.params), []
         for _ in sweep:
+            self._room -= 1
+            if self._room < 0:
+                self._overflow = self._overflow or statement.span
+                raise fault(
+                    Code.TOO_LARGE,
+                    f"a file makes at most {MAX_POLICIES:,} policies",
+                    self._overflow,
+                    "sweep over fewer values",
+                )
             steps = self._chain(statement.chain, "policy", sweep.resolve)
             values = ", ".join(f"{label}={value}" for label, value in sweep.chosen)
             name = f"{family}[{values}]" if values else family

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin
+from pathlib import PurePath
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-from demur_dsl.binding.values import describe, read
+from demur_dsl.binding.strays import stray, unknown_operator, unknown_option
+from demur_dsl.binding.values import choices, describe, read
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
-from demur_dsl.errors import closest, listing, suggest
+from demur_dsl.errors import closest, listing
 from demur_dsl.operators.base import ARGUMENT, OPTION, OTHER_OPTIONS, Operator, operators
 from demur_dsl.syntax.tree import Atom, Call, Compound, Mark, Syntax, keyword
 
@@ -15,31 +17,27 @@ Resolve = Callable[[Syntax, str], Syntax]
 
 
 def bind_call(call: Call, kind: str, resolve: Resolve) -> Operator:
-    model = _model(call.operator, kind)
+    if not (model := operators(kind, call.operator.word).get(call.operator.word)):
+        raise unknown_operator(call, kind)
     faults: list[Diagnostic] = []
     values: dict[str, Any] = {}
     spans = {}
     others = []
     try:
         for name, introduction, written in assign(call, model, faults):
-            word = (
-                name
-                if model.places()[name] == OPTION
-                else introduction.text
-                if model.places()[name] == OTHER_OPTIONS
-                else introduction.word
-            )
-            if name in spans and model.places()[name] != OTHER_OPTIONS:
+            place = model.places()[name]
+            word = {OPTION: name, OTHER_OPTIONS: introduction.text}.get(place, introduction.word)
+            if (f"{name}.{word}" if place == OTHER_OPTIONS else name) in spans:
                 faults.append(Diagnostic(Code.DUPLICATE, f"`{word}` is given twice", written.span, "keep one"))
             spans[name] = written.span
             try:
-                if model.places()[name] == OTHER_OPTIONS:
+                if place == OTHER_OPTIONS:
                     spans[f"{name}.{word}"] = written.span
                     setting = get_args(get_args(annotation(model, name))[0])[1]
                     others.append((word, read(resolve(written, word), setting, f"`{word}`")))
                     values[name] = tuple(others)
                 else:
-                    values[name] = read(resolve(written, word), annotation(model, name), f"`{word}`")
+                    values[name] = _field(model, name, word, written, resolve)
             except PolicyError as error:
                 faults += error.diagnostics
     except PolicyError as error:
@@ -49,24 +47,22 @@ def bind_call(call: Call, kind: str, resolve: Resolve) -> Operator:
     return model(**values).located(call.span, spans)
 
 
+def _field(model: type[Operator], name: str, word: str, written: Syntax, resolve: Resolve) -> Any:
+    kind = annotation(model, name)
+    # `minimise cost` keeps its meaning beside `param cost`.
+    is_fixed = get_origin(kind) is Literal and len(get_args(kind)) == 1
+    value = written if is_fixed else resolve(written, word)
+    found = read(value, kind, f"`{word}`")
+    if name in model.paths and isinstance(found, str) and (folder := value.span.source.folder):
+        return PurePath(folder, found).as_posix()
+    return found
+
+
 @cache
 def annotation(model: type[Operator], name: str) -> Any:
     """A field's type, with the limits that pydantic keeps apart from it."""
     field = model.model_fields[name]
     return Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation
-
-
-def _model(word: Atom, kind: str) -> type[Operator]:
-    known = operators(kind, word.word)
-    if word.word in known:
-        return known[word.word]
-    hint = suggest(word.text, known)
-    if word.text.lower().endswith((".csv", ".tsv", ".arff")):
-        hint = f'write `table "{word.text}"`'
-    elif word.word in {"bel", "pl", "betp", "dsmp", "max"}:
-        hint = f"write `argmax {'betP' if word.word == 'max' else word.text}`"
-    noun = "a step" if kind == "policy" else f"a kind of {kind}"
-    raise fault(Code.UNKNOWN_OPERATOR, f"`{word.text}` is not {noun}", word.span, hint)
 
 
 def assign(call: Call, model: type[Operator], faults: list[Diagnostic]) -> Iterator[tuple[str, Atom, Syntax]]:
@@ -83,12 +79,12 @@ def assign(call: Call, model: type[Operator], faults: list[Diagnostic]) -> Itera
                 hint = f"expected {describe(annotation(model, name))}"
                 raise fault(Code.MISSING, f"a value must follow `{item.text}`", item.span.after, hint)
             yield name, item, items.pop(0)
-        elif arguments and not isinstance(item, Mark):
+        elif arguments and not isinstance(item, Mark) and not _misplaced(item, model, arguments[0]):
             name = arguments.pop(0)
             listed = get_origin(annotation(model, name)) is tuple
             yield name, call.operator, _gather(item, items) if listed else item
         else:
-            raise _stray(item, items, call, model)
+            raise stray(item, items, call, model)
     options = {keyword(name): name for name, place in places.items() if place == OPTION}
     others = next((name for name, place in places.items() if place == OTHER_OPTIONS), None)
     for word, value in call.options:
@@ -97,13 +93,19 @@ def assign(call: Call, model: type[Operator], faults: list[Diagnostic]) -> Itera
         elif others and word.word not in prepositions:
             yield others, word, value
         else:
-            hint = suggest(word.text, options.values()) if options else "it takes none"
-            if word.word in prepositions:
-                hint = f"write `{word.text} {value.span.text}` before `with`"
-            elif word.word in operators(model.kind):
-                hint = f"write `then` before `{word.text}`, with no comma"
-            message = f"`{call.operator.text}` has no option `{word.text}`"
-            faults.append(Diagnostic(Code.UNKNOWN_OPTION, message, word.span, hint))
+            faults.append(unknown_option(word, value, call, model))
+
+
+def _misplaced(item: Syntax, model: type[Operator], argument: str) -> bool:
+    """It is not the one word that may stand as this argument, as in `trisect betP`."""
+    field = model.model_fields[argument]
+    known = choices(field.annotation)
+    return (
+        isinstance(item, Atom)
+        and describe(field.annotation) == listing(known[:1])
+        and not field.is_required()
+        and not closest(item.word, known)
+    )
 
 
 def _gather(first: Syntax, rest: list[Syntax]) -> Syntax:
@@ -115,27 +117,6 @@ def _gather(first: Syntax, rest: list[Syntax]) -> Syntax:
         parts.append(rest[1])
         del rest[:2]
     return Compound(first.span.through(parts[-1].span), "[]", tuple(parts))
-
-
-def _stray(item: Syntax, rest: list[Syntax], call: Call, model: type[Operator]) -> PolicyError:
-    text, places = item.span.text, model.places()
-    words = [place for place in places.values() if place.isalpha()]
-    follower = rest[0].span.text if rest else ""
-    if isinstance(item, Mark):
-        hint = "write a decimal point in place of the comma" if follower[:1].isdigit() else "`then` joins steps"
-    elif keyword(text) in operators(model.kind):
-        hint = f"write `then` before `{text}`"
-    elif places.get(keyword(text)) == OPTION:
-        hint = f"options follow `with`: `with {text} {follower}`"
-    elif match := closest(text, [*words, "then", "with"]):
-        hint = f"did you mean `{match}`?"
-    elif "by" in words and item is call.items[0]:
-        hint = f"write `{call.operator.text} by {text}`"
-    elif keyword(text) in {"2^theta", "d^theta"} and "over" in words:
-        hint = f"write `over {text}`"
-    else:
-        hint = f"expected {listing([*words, 'with', 'then'])}; a name with spaces needs quotes"
-    return fault(Code.MISPLACED, f"`{text}` cannot stand here in `{call.operator.text}`", item.span, hint)
 
 
 def _missing(call: Call, model: type[Operator], given: set[str]) -> Iterator[Diagnostic]:

@@ -3,61 +3,25 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
+from demur_dsl.advice import respell
+from demur_dsl.binding.cursor import Cursor
 from demur_dsl.binding.params import Params
 from demur_dsl.binding.values import read
-from demur_dsl.diagnostics import Code, PolicyError, fault
-from demur_dsl.errors import suggest
+from demur_dsl.diagnostics import Code, fault
 from demur_dsl.frame import EXCLUSIVE, FREE, Overlap
 from demur_dsl.metrics import METRICS, TUNABLE
 from demur_dsl.operators.base import Count, Element, Shape, Share
 from demur_dsl.plan import Class, Constraint, Expectation, Goal
-from demur_dsl.syntax.tree import Atom, Compound, Mark, Statement, Syntax, is_mark, is_word
-
-
-class _Cursor:
-    """Takes a clause's items in order; a fault shows the clause's form."""
-
-    def __init__(self, statement: Statement, form: str) -> None:
-        self.items, self.statement, self.form = list(statement.items), statement, form
-
-    def fault(self, wanted: str) -> PolicyError:
-        span = self.items[0].span if self.items else self.statement.span.after
-        found = f"not `{span.text}`" if self.items else "but the statement stops"
-        return fault(Code.SYNTAX, f"expected {wanted}, {found}", span, self.form)
-
-    def value(self, wanted: str) -> Syntax:
-        if not self.items or isinstance(self.items[0], Mark):
-            raise self.fault(wanted)
-        return self.items.pop(0)
-
-    def skip(self, *tokens: str) -> str:
-        """Takes the next item if it is one of these words or marks."""
-        head = self.items[0] if self.items else None
-        if not (is_word(head, *tokens) or is_mark(head, *tokens)):
-            return ""
-        taken = self.items.pop(0)
-        return taken.word if isinstance(taken, Atom) else taken.text if isinstance(taken, Mark) else ""
-
-    def need(self, *tokens: str) -> str:
-        if taken := self.skip(*tokens):
-            return taken
-        raise self.fault(" or ".join(f"`{token}`" for token in tokens))
-
-    def more(self, *separators: str) -> bool:
-        """Whether a list goes on. It may end with a separator."""
-        return bool(self.items and self.need(*separators) and self.items)
-
-    def end(self) -> None:
-        if self.items:
-            raise self.fault("the end of the statement")
+from demur_dsl.syntax.tree import Atom, Compound, Statement, Syntax, is_word
 
 
 def bind_labels(statement: Statement) -> list[Class]:
     """`classes` or `unknown`."""
     form = f'write `{statement.keyword.word} sand, "Ripple 45°"`: commas between names, and quotes around spaces'
     if len(statement.items) == 1 and isinstance(listed := statement.items[0], Compound) and listed.symbol == "[]":
-        raise fault(Code.SYNTAX, "the names stand without brackets", listed.span, form)
-    cursor = _Cursor(statement, form)
+        bare = listed.span.becomes(listed.span.text[1:-1])
+        raise fault(Code.SYNTAX, "the names stand without brackets", listed.span, form, bare)
+    cursor = Cursor(statement, form)
     classes: list[Class] = []
     while not classes or cursor.more(","):
         written = cursor.value("a name")
@@ -65,13 +29,14 @@ def bind_labels(statement: Statement) -> list[Class]:
         labels = (name,)
         if statement.keyword.word == "classes" and cursor.skip("="):
             merged = read(cursor.value("the labels to merge"), tuple[str, ...] | str, "a merged class")
-            labels = (merged,) if isinstance(merged, str) else merged
+            if not (labels := (merged,) if isinstance(merged, str) else merged):
+                raise fault(Code.MISSING, f"`{name}` merges no labels", written.span, "as in `rock=[Rock, Cobble]`")
         classes.append(Class(name=name, labels=labels).located(written.span))
     return classes
 
 
 def bind_overlap(statement: Statement, params: Params) -> Overlap:
-    cursor = _Cursor(statement, "write `overlap any`, `overlap none`, `overlap at most 2` or `overlap only A&B, B&C`")
+    cursor = Cursor(statement, "write `overlap any`, `overlap none`, `overlap at most 2` or `overlap only A&B, B&C`")
     overlap = {"any": FREE, "none": EXCLUSIVE}.get(word := cursor.need("any", "none", "at", "only"))
     if word == "at":
         cursor.need("most")
@@ -88,15 +53,14 @@ def bind_overlap(statement: Statement, params: Params) -> Overlap:
 
 def bind_goal(statement: Statement, params: Params) -> tuple[Syntax, Goal]:
     """The name of the policy, and its goal."""
-    cursor = _Cursor(statement, "write `tune NAME to maximise accuracy subject to risk <= 2%, rejected <= 30%`")
+    cursor = Cursor(statement, "write `tune NAME to maximise accuracy subject to risk <= 2%, rejected <= 30%`")
     policy = cursor.value("the name of a policy")
     cursor.need("to")
     direction: Any = cursor.need("maximise", "minimise")
     metric = _metric(cursor.value("a metric"))
     constraints: list[Constraint] = []
     if cursor.items:
-        cursor.need("subject")
-        cursor.need("to")
+        cursor.need("subject to")
         while not constraints or cursor.more(",", "and"):
             name = _metric(written := cursor.value("a metric"))
             relation: Any = cursor.need("<=", ">=")
@@ -110,14 +74,14 @@ def bind_goal(statement: Statement, params: Params) -> tuple[Syntax, Goal]:
 def _metric(value: Syntax, known: Sequence[str] = TUNABLE) -> str:
     if isinstance(value, Atom) and value.word in known:
         return value.word
-    hint = suggest(value.span.text, known)
+    advice = respell(value.span.text, known, value.span)
     if is_word(value, "unknown_rejected", "open_auroc", "oscr"):
-        hint = "unknown classes are never tuned on; set the threshold with `rate=`"
-    raise fault(Code.UNKNOWN_NAME, f"`{value.span.text}` is not a metric that can be tuned for", value.span, hint)
+        advice = ("unknown classes are never tuned on; set the threshold with `rate=`",)
+    raise fault(Code.UNKNOWN_NAME, f"`{value.span.text}` is not a metric that can be tuned for", value.span, *advice)
 
 
-def bind_expectation(statement: Statement) -> Expectation:
-    cursor = _Cursor(statement, "write `expect NAME given {A: 0.8, Θ: 0.2} is A`, or `is rejected`, `is deferred`")
+def bind_expectation(statement: Statement, params: Params) -> Expectation:
+    cursor = Cursor(statement, "write `expect NAME given {A: 0.8, Θ: 0.2} is A`, or `is rejected`, `is deferred`")
     policy = cursor.value("the name of a policy")
     cursor.need("given")
     masses = cursor.value("a mass function")
@@ -129,7 +93,7 @@ def bind_expectation(statement: Statement) -> Expectation:
     )
     return Expectation(
         policy=read(policy, str, "`expect`"),
-        masses=read(masses, Annotated[tuple[tuple[Element, Share], ...], Shape.MAP], "`given`"),
+        masses=read(params.resolve(masses), Annotated[tuple[tuple[Element, Share], ...], Shape.MAP], "`given`"),
         outcome=outcome,
         answer=read(result, Element, "`is`") if outcome == "decided" else (),
     ).located(statement.span, {"policy": policy.span, "masses": masses.span, "answer": result.span})

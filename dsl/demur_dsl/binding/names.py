@@ -1,11 +1,13 @@
 """The names that a file declares, and what a step means when it leaves out `using`."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from demur_dsl.diagnostics import Code, PolicyError
-from demur_dsl.errors import listing, suggest
-from demur_dsl.operators.base import Operator, Reading
+from demur_dsl.errors import closest, listing, suggest
+from demur_dsl.operators.base import Operator, Reading, operators
 from demur_dsl.operators.evidence import Learner, Source
+from demur_dsl.syntax.tree import Atom, Call
 
 DEFAULT_FEATURES = "columns"
 
@@ -32,6 +34,16 @@ class Names:
             self._require(operator, "using", [name], self.features + self.evidence, "features or evidence")
         return operator.replace(using=name)
 
+    def reference(self, head: Call, owner: str) -> Call:
+        """A lone word at the start of some evidence, which may be the name of other evidence."""
+        word = head.operator
+        if word.text == owner or word.text not in self.evidence:
+            built_in = operators("evidence", word.word)
+            others = [name for name in self.evidence if name != owner]
+            if word.word in built_in or closest(word.text, [*others, *built_in]) not in {*others} - {*built_in}:
+                return head
+        return Call(head.span, Atom(head.span, "evidence"), (word,), ())
+
     @staticmethod
     def _only(operator: Operator, names: list[str], kind: str) -> str:
         if len(names) != 1:
@@ -43,7 +55,7 @@ class Names:
         faults = []
         for name in (name for name in used if name not in known):
             other = "features" if name in self.features else "evidence" if name in self.evidence else None
-            hint = f"`{name}` is {other}; {suggest('', known)}" if other else suggest(name, known)
-            faults.append(operator.say(Code.UNKNOWN_NAME, f"no {kind} is called `{name}`", hint, at=field))
+            said = operator.misspelt(Code.UNKNOWN_NAME, f"no {kind} is called `{name}`", name, known, at=field)
+            faults.append(replace(said, hint=f"`{name}` is {other}; {suggest('', known)}", fix=()) if other else said)
         if faults:
             raise PolicyError(*faults)

@@ -3,20 +3,25 @@
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from demur_dsl.advice import Advice
 from demur_dsl.diagnostics import Code, PolicyError, fault
 from demur_dsl.elements import terms_of
 from demur_dsl.errors import closest, listing
 from demur_dsl.operators.base import Shape
+from demur_dsl.source import Source
+from demur_dsl.syntax.parser import parse_value
 from demur_dsl.syntax.tree import Atom, Compound, Each, Map, Syntax, keyword
 
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?{_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?", re.IGNORECASE)
-_BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
+BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 _CONSTANTS = {"true": True, "false": False, "none": None}
+_SYNONYMS = {"belief": "bel", "plausibility": "pl", "pignistic": "betP", "probability": "betP", "powerset": "2^Θ"}
 _SHAPES = {
     Shape.ELEMENT: "an element such as `A|B`",
     Shape.RANGE: "a range such as `2..6`",
@@ -36,9 +41,24 @@ def read(value: Syntax, annotation: Any, what: str) -> Any:
     try:
         return _read(value, annotation, what)
     except _Mismatch:
-        match = closest(value.span.text.replace("Theta", "Θ"), choices(annotation))
         message = f"{what} takes {describe(annotation)}, not `{value.span.text}`"
-        raise fault(Code.WRONG_TYPE, message, value.span, f"did you mean `{match}`?" if match else "") from None
+        raise fault(Code.WRONG_TYPE, message, value.span, *_likely(value, annotation, what)) from None
+
+
+def _likely(value: Syntax, annotation: Any, what: str) -> Advice:
+    """The first of the usual corrections that fits."""
+    text, known = value.span.text, choices(annotation)
+    guesses = [closest(re.sub("(?i)theta|omega|Ω", "Θ", text), known), _SYNONYMS.get(keyword(text))]
+    guesses += [
+        re.sub(r"^\[?(\d+) *(?:[-–,]|\.\.\.) *(\d+)\]?$", r"\1..\2", text),
+        text.strip('"'),
+        text.removesuffix(".0"),
+    ]
+    for guess in filter(None, guesses):
+        with suppress(_Mismatch, PolicyError):
+            _read(parse_value(Source.of(guess)), annotation, what)
+            return f"did you mean `{guess}`?", value.span.becomes(guess)
+    return ("",)
 
 
 def number(value: Syntax) -> Decimal | None:
@@ -133,10 +153,13 @@ def _read_shape(value: Syntax, shape: Shape, arguments: tuple[Any, ...], what: s
 
 
 def _within(found: Any, limits: Iterable[Any], value: Syntax, what: str) -> Any:
-    bounds = {name: getattr(limit, name) for limit in limits for name in _BOUNDS if hasattr(limit, name)}
+    bounds = {name: getattr(limit, name) for limit in limits for name in BOUNDS if hasattr(limit, name)}
     if all(getattr(found, f"__{name}__")(bound) for name, bound in bounds.items()):
         return found
-    wanted = " and ".join(f"{_BOUNDS[name]} {bound:,}" for name, bound in bounds.items())
-    meant_percent = bounds.get("le", bounds.get("lt")) == 1 and 1 <= found < 100 and "%" not in value.span.text
-    hint = f"did you mean `{value.span.text}%`?" if meant_percent else ""
-    raise fault(Code.OUT_OF_RANGE, f"{what} must be {wanted}, and this is {value.span.text}", value.span, hint)
+    wanted = " and ".join(f"{BOUNDS[name]} {bound:,}" for name, bound in bounds.items())
+    meant_percent = (
+        bounds.get("le", bounds.get("lt")) == 1 and 1 <= found < 100 and value.span.text.replace(".", "").isdigit()
+    )
+    percent = f"{value.span.text}%"
+    advice: Advice = (f"did you mean `{percent}`?", value.span.becomes(percent)) if meant_percent else ("",)
+    raise fault(Code.OUT_OF_RANGE, f"{what} must be {wanted}, and this is {value.span.text}", value.span, *advice)

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from demur_dsl.diagnostics import Code, Diagnostic
-from demur_dsl.errors import suggest
 from demur_dsl.frame import MASS_SLACK
 from demur_dsl.operators.study import Split
 from demur_dsl.plan import Evidence, Features, Plan
@@ -58,7 +58,7 @@ def check_data(plan: Plan) -> Iterator[Diagnostic]:
 def check_baseline(plan: Plan) -> Iterator[Diagnostic]:
     named, oracle = plan.study.baseline, {policy.name: policy.oracle for policy in plan.policies}
     if named is not None and oracle and named not in oracle:
-        yield plan.study.say(Code.UNKNOWN_NAME, f"no policy is called `{named}`", suggest(named, oracle), at="baseline")
+        yield plan.study.misspelt(Code.UNKNOWN_NAME, f"no policy is called `{named}`", named, oracle, at="baseline")
     elif named is not None and oracle.get(named):
         yield plan.study.say(Code.MISPLACED, "an oracle is never ranked", "name an honest policy", at="baseline")
 
@@ -73,16 +73,19 @@ def check_evidence(plan: Plan) -> Iterator[Diagnostic]:
 
 
 def check_expectations(plan: Plan, scope: Scope) -> Iterator[Diagnostic]:
-    names = [policy.name for policy in plan.policies]
+    names = dict.fromkeys(name for policy in plan.policies for name in (policy.family, policy.name))
     for each in plan.expectations:
-        if each.policy not in {*names, *(policy.family for policy in plan.policies)}:
+        if each.policy not in names:
             message = f"no policy is called `{each.policy}`"
-            yield each.say(Code.UNKNOWN_NAME, message, suggest(each.policy, names), at="policy")
+            yield each.misspelt(Code.UNKNOWN_NAME, message, each.policy, names, at="policy")
         if abs((total := sum(mass for _, mass in each.masses)) - 1) > MASS_SLACK:
             hint = f"add `Θ: {1 - total:.6g}`" if total < 1 else "lower them"
-            yield each.say(Code.OUT_OF_RANGE, f"the masses sum to {total:.6g}, not 1", hint, at="masses")
+            rest = f", Θ: {1 - total:.6g}}}"
+            fix = span.text[:-1].rstrip(", ") + rest if 0 < total < 1 and (span := each.span("masses")) else None
+            yield each.say(Code.OUT_OF_RANGE, f"the masses sum to {total:.6g}, not 1", hint, at="masses", fix=fix)
         yield from scope.strangers(each, "masses", *(element for element, _ in each.masses))
-        yield from scope.strangers(each, "answer", each.answer)
+        outcomes = replace(scope, classes=(*scope.classes, "rejected", "deferred")) if scope.classes else scope
+        yield from outcomes.strangers(each, "answer", each.answer)
 
 
 def unused_names(plan: Plan) -> Iterator[Diagnostic]:

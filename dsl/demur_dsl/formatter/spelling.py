@@ -10,7 +10,18 @@ from demur_dsl.diagnostics import PolicyError
 from demur_dsl.frame import quote
 from demur_dsl.operators.base import OPTION, operators
 from demur_dsl.syntax.lexer import Token
-from demur_dsl.syntax.tree import Atom, Branches, Call, Chain, Compound, Each, Map, Statement, Syntax, is_word, keyword
+from demur_dsl.syntax.tree import (
+    Atom,
+    Branches,
+    Call,
+    Chain,
+    Each,
+    Statement,
+    Syntax,
+    is_word,
+    keyword,
+    parts_of,
+)
 
 Symbols = Literal["ascii", "unicode"]
 _Spellings = Iterator[tuple[Syntax, str]]
@@ -97,12 +108,5 @@ class Speller:
         """Θ in an element."""
         if isinstance(value, Atom) and not value.quoted and value.text in {"Θ", "Theta"} and not self._theta_is_class:
             yield value, self._symbols.get(value.text, value.text)
-        parts = (
-            [key for key, _ in value.pairs]
-            if isinstance(value, Map)
-            else value.parts
-            if isinstance(value, Compound)
-            else ()
-        )
-        for part in parts:
+        for part in parts_of(value):
             yield from self._everything(part)

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from demur_dsl.advice import as_name
 from demur_dsl.diagnostics import Code, Diagnostic
-from demur_dsl.frame import Frame, write
+from demur_dsl.frame import Frame
 from demur_dsl.operators.base import (
     Auto,
     Element,
@@ -58,10 +59,10 @@ class Argmax(Reading):
         intersections = scope.traits(self.using).intersections
         if self.measure == "pl" and scope.free and (self.over == "D^Θ" or intersections):
             message = "every element has plausibility 1 when all classes can overlap"
-            yield self.say(Code.ALL_PLAUSIBLE, message, "use `betP`, or limit `overlap`", at="measure")
+            yield self.say(Code.ALL_PLAUSIBLE, message, "use `betP`, or limit `overlap`", at="measure", fix="betP")
         if self.measure == "bel" and self.over == "D^Θ" and intersections is False and scope.overlap.most != 1:
             message = "this evidence puts no belief in an intersection, so `argmax bel` never prefers one"
-            yield self.say(Code.NEVER_INTERSECTS, message, "use `betP`, or fuse with `dsmc`", at="measure")
+            yield self.say(Code.NEVER_INTERSECTS, message, "use `betP`, or fuse with `dsmc`", at="measure", fix="betP")
         bounds = [bound for bound in self.specificity or () if not isinstance(bound, int)]
         faults = [
             *scope.impossible(self, "specificity", self.over, *bounds),
@@ -81,7 +82,7 @@ class Argmax(Reading):
         match self.specificity:
             case (int(low), int(high)) if low > high:
                 message, hint = "the bounds are the wrong way round", f"write `{high}..{low}`"
-                yield self.say(Code.NO_SUCH_SPECIFICITY, message, hint, at="specificity")
+                yield self.say(Code.NO_SUCH_SPECIFICITY, message, hint, at="specificity", fix=f"{high}..{low}")
                 return
             case _ if frame:
                 low, high = self.window(frame)
@@ -96,9 +97,11 @@ class Argmax(Reading):
             yield self.say(Code.NO_SUCH_SPECIFICITY, "no element has this specificity", hint, at="specificity")
         elif low < high and self.r is None:
             hint = "add `r=0.5` to the options, or allow one cardinality, as in `specificity 2`"
-            yield self.say(Code.WIDEST_WINS, "without `r` the widest element always wins", hint)
+            joint = "," if any(map(self.written, ("specificity", "weights", "epsilon"))) else " with"
+            fix = f"{span.text}{joint} r=0.5" if (span := self.span()) else None
+            yield self.say(Code.WIDEST_WINS, "without `r` the widest element always wins", hint, fix=fix)
         if frame and low < high and not any(low <= single.bit_count() <= high for single in frame.singles):
-            pair = frame.classes[:2]
-            better = f"1..{high}" if frame.exclusive else f"{write([pair])}..{write([pair[:1], pair[1:]])}"
+            pair = [as_name(name) for name in frame.classes[:2]]
+            better = f"1..{high}" if frame.exclusive else f"{'&'.join(pair)}..{'|'.join(pair)}"
             message = f"a single class has cardinality {frame.singles[0].bit_count()}, so none can be the answer"
-            yield self.say(Code.NO_SINGLE_CLASS, message, f"try `specificity {better}`", at="specificity")
+            yield self.say(Code.NO_SINGLE_CLASS, message, f"try `specificity {better}`", at="specificity", fix=better)

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny
 from pydantic_core import PydanticUndefined
 
 from demur_dsl.diagnostics import Diagnostic
+from demur_dsl.errors import InputError, closest
 from demur_dsl.frame import Terms
 from demur_dsl.node import Node
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from demur_dsl.scope import Scope
 
 ENTRY_POINTS = "demur.operators"
+KINDS = ("data", "features", "evidence", "policy", "study")
 REQUIRED: Any = PydanticUndefined
 ARGUMENT, OPTION, OTHER_OPTIONS = "<argument>", "<option>", "<other options>"
 
@@ -57,6 +59,8 @@ def option(description: str, default: Any = None) -> Any:
 class Operator(Node):
     kind: ClassVar[str]
     """The statement that takes it."""
+    paths: ClassVar[tuple[str, ...]] = ("path", "labels", "costs")
+    """The fields that name files. In a used file they start at that file's folder."""
     op: str
 
     @classmethod
@@ -161,7 +165,10 @@ def _load_plug_ins() -> None:
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=ENTRY_POINTS):
-        entry.load()
+        try:
+            entry.load()
+        except ImportError as error:
+            raise InputError(f"the plug-in `{entry.name}` cannot be loaded: {error}; mend or uninstall it") from error
 
 
 def registered(kind: str) -> BeforeValidator:
@@ -172,7 +179,12 @@ def registered(kind: str) -> BeforeValidator:
             return value
         name = str(value.get("op"))
         if name not in operators(kind, name):
-            raise ValueError(f"there is no {kind} operator `{name}`; is its plug-in installed?")
+            hint = (
+                f"did you mean `{match}`?" if (match := closest(name, _REGISTRY[kind])) else "is its plug-in installed?"
+            )
+            raise ValueError(
+                f"there is no {kind} operator `{name}`; {hint}" if "op" in value else "`op` is missing here"
+            )
         return _REGISTRY[kind][name].model_validate(value)
 
     return BeforeValidator(resolve)

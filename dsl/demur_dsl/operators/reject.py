@@ -1,6 +1,7 @@
 """`reject`: outright, by the belief rule, or by a threshold that is given, set to a rate or certified."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Literal
 
 from demur_dsl.diagnostics import Code, Diagnostic
@@ -78,12 +79,16 @@ class Reject(Reading):
     def _check_threshold(self, side: str, threshold: float, scope: Scope) -> Iterator[Diagnostic]:
         traits = scope.traits(self.using)
         if threshold < 0 or (threshold > 1 and self.by not in UNBOUNDED):
-            hint = f"did you mean `{threshold:g}%`?" if 1 < threshold <= 100 else ""
+            fix = f"{threshold:g}%" if 1 < threshold <= 100 else None
+            hint = f"did you mean `{fix}`?" if fix else ""
             bounds = "is never negative" if self.by in UNBOUNDED else "lies between 0 and 1"
-            yield self.say(Code.OUT_OF_RANGE, f"`{self.by}` {bounds}", hint, at=side)
+            yield self.say(Code.OUT_OF_RANGE, f"`{self.by}` {bounds}", hint, at=side, fix=fix)
         elif self.by == "conflict" and traits.pairwise:
             message = "pairwise evidence has conflict near 1 on every row, so a fixed threshold tells nothing apart"
-            yield self.say(Code.PAIRWISE_CONFLICT, message, "write `reject by conflict with rate=5%`", at=side)
+            said = self.say(Code.PAIRWISE_CONFLICT, message, "write `reject by conflict with rate=5%`", at=side)
+            using = f" using {name.text}" if self.written("using") and (name := self.span("using")) else ""
+            step = self.span()
+            yield replace(said, fix=(step.becomes(f"reject by conflict{using} with rate=5%"),)) if step else said
         elif self.by == "pl" and traits.intersections and scope.free:
             message = "every class has plausibility 1 when all classes can overlap"
-            yield self.say(Code.ALL_PLAUSIBLE, message, "use `betP`, or limit `overlap`", at="by")
+            yield self.say(Code.ALL_PLAUSIBLE, message, "use `betP`, or limit `overlap`", at="by", fix="betP")

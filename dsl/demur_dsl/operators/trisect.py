@@ -1,6 +1,7 @@
 """`trisect`: a three-way decision into a positive, a boundary and a negative region."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Literal
 
 from demur_dsl.diagnostics import Code, Diagnostic
@@ -82,4 +83,10 @@ class Trisect(Reading):
             alpha, beta = (f"{each:.4g}" for each in self.thresholds)
             hint = "deferring never pays at these losses" if self.losses else f"write `α={beta}, β={alpha}`"
             message = f"β ({beta}) is above α ({alpha})"
-            yield self.say(Code.CROSSED_THRESHOLDS, message, hint, at="losses" if self.losses else "beta")
+            said = self.say(Code.CROSSED_THRESHOLDS, message, hint, at="losses" if self.losses else "beta")
+            high, low = self.span("alpha"), self.span("beta")
+            yield (
+                replace(said, fix=(high.becomes(low.text), low.becomes(high.text)))
+                if high and low and not self.losses
+                else said
+            )

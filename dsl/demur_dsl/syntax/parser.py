@@ -21,7 +21,7 @@ MAX_STATEMENT = 100_000
 
 STATEMENTS = {
     **dict.fromkeys(["data", "features", "evidence", "policy", "study"], "declaration"),
-    **dict.fromkeys(["classes", "unknown", "overlap", "tune", "expect"], "clause"),
+    **dict.fromkeys(["classes", "unknown", "overlap", "tune", "expect", "use"], "clause"),
     "param": "param",
 }
 _HEAD = re.compile(r"(\w+|//|\S)(?:\s+([^\s=:\"]+)(?=\s*[=:]))?")
@@ -41,7 +41,7 @@ def parse_file(source: Source) -> tuple[list[Statement], list[Diagnostic]]:
             statements.append(_parse(span, STATEMENTS[word.word]))
         except PolicyError as error:
             diagnostics += error.diagnostics
-            statements.append(Statement(span, word, name, broken=True))
+            statements.append(Statement(span, word, name, faults=error.diagnostics))
     return statements, diagnostics
 
 
@@ -73,7 +73,8 @@ def _parse(span: Span, start: str) -> Any:
         raise fault(Code.TOO_LARGE, message, Span(span.source, span.start, span.start + 1), "split it into several")
     tokens = code_of(tokenise(span, steps=start != "clause"))
     _refuse_deep_nesting(tokens)
-    parser, place = _grammar().parse_interactive("", start=start), 0
+    parser: Any = _grammar().parse_interactive("", start=start)
+    place = 0
     try:
         for token in tokens:
             parser.feed_token(lark.Token(token.kind, token.content, token.span.start, end_pos=token.span.end))

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from demur_dsl.advice import Advice
 from demur_dsl.frame import quote
 from demur_dsl.operators.base import operators
 from demur_dsl.source import Edit, Span
 from demur_dsl.syntax.lexer import CLOSERS, OPENERS, WORDS, Token
 
-Slip = tuple[str, *tuple[Edit, ...]]
 _PREPOSITIONS = {"by", "over", "using", "below", "above", "at", "for"}
 
 
@@ -37,11 +37,11 @@ class Failure:
         return Span(self.found.span.source, start, self.after[0].span.start).becomes(text)
 
 
-def usual_slip(failure: Failure) -> Slip | None:
+def usual_slip(failure: Failure) -> Advice | None:
     return _path(failure) or _heading(failure) or _joint(failure) or _bracket(failure) or _option(failure)
 
 
-def _path(at: Failure) -> Slip | None:
+def _path(at: Failure) -> Advice | None:
     text, start = at.found.span.source.text, at.found.span.start
     if at.found.kind in {"_DOTS", "COLON"} and (rest := re.compile(r"(\.\.|:)[/\\]\S*").match(text, start)):
         path = Span(at.found.span.source, at.last.span.start if at.last.span.end == start else start, rest.end())
@@ -49,7 +49,7 @@ def _path(at: Failure) -> Slip | None:
     return None
 
 
-def _heading(at: Failure) -> Slip | None:
+def _heading(at: Failure) -> Advice | None:
     head = at.before[0].word
     if head not in {"data", "features", "evidence", "policy", "param", "study", "classes", "unknown", "overlap"}:
         return None
@@ -72,7 +72,7 @@ def _heading(at: Failure) -> Slip | None:
     return None
 
 
-def _joint(at: Failure) -> Slip | None:
+def _joint(at: Failure) -> Advice | None:
     found, last = at.found, at.last
     if found.text == ";" and at.after[0].kind == "END":
         return "a statement ends with its line; remove the `;`", found.span.becomes("")
@@ -98,8 +98,9 @@ def _joint(at: Failure) -> Slip | None:
     return None
 
 
-def _bracket(at: Failure) -> Slip | None:
-    found, opened = at.found, []
+def _bracket(at: Failure) -> Advice | None:
+    found = at.found
+    opened: list[str] = []
     for token in at.before:
         opened = [*opened, token.kind] if token.kind in OPENERS else opened[:-1] if token.kind in CLOSERS else opened
     if at.expected == {"LPAR"}:
@@ -119,7 +120,7 @@ def _bracket(at: Failure) -> Slip | None:
     return None
 
 
-def _option(at: Failure) -> Slip | None:
+def _option(at: Failure) -> Advice | None:
     found, last, options = at.found, at.last, at.options
     if not options:
         return _without_with(at) if found.kind == "EQUAL" and len(at.before) > 1 else None
@@ -133,6 +134,10 @@ def _option(at: Failure) -> Slip | None:
         phrase = found.span.through(at.after[0].span)
         moved = options.span.before.becomes(f"{phrase.text} "), last.span.after.through(phrase).becomes("")
         return f"`{phrase.text}` goes before `with`", *moved
+    if found.word == "to":
+        return "write `..` between the bounds of a range", at.replacing("..")
+    if found.word == "and" and at.after[0].word in operators("policy"):
+        return "`then` joins steps", found.span.becomes("then")
     if found.word in {"and", "with", ";"}:
         return "commas separate options", at.replacing(", ")
     if found.word in operators("policy"):
@@ -144,7 +149,7 @@ def _option(at: Failure) -> Slip | None:
     return (f"give `{last.text}` a value, as in `r=0.5`",) if "EQUAL" in at.expected else None
 
 
-def _without_with(at: Failure) -> Slip:
+def _without_with(at: Failure) -> Advice:
     name, previous = at.last, at.before[-2]
     if name.word in _PREPOSITIONS:
         return f"`{name.text}` takes its value with no `=`", at.replacing(" ")

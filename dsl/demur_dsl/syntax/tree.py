@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from demur_dsl.diagnostics import Diagnostic
 from demur_dsl.source import Span
 
 _SYMBOLS = {"α": "alpha", "β": "beta", "γ": "gamma", "ε": "epsilon", "λ": "weights", "θ": "theta"}
@@ -85,8 +86,18 @@ class Statement(Syntax):
     name: Atom | None = None
     chain: Chain = ()
     items: tuple[Syntax, ...] = ()
-    broken: bool = False
-    """It has a syntax error. Its name is still declared, so that one fault gives one diagnostic."""
+    faults: tuple[Diagnostic, ...] = ()
+
+    @property
+    def broken(self) -> bool:
+        """It has a syntax error. Its name is still declared, so that one fault gives one diagnostic."""
+        return bool(self.faults)
+
+
+def parts_of(value: Syntax) -> tuple[Syntax, ...]:
+    if isinstance(value, Map):
+        return tuple(part for pair in value.pairs for part in pair)
+    return value.parts if isinstance(value, Compound | Each) else ()
 
 
 def spelling(value: Syntax) -> str:
