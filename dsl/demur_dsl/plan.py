@@ -63,6 +63,10 @@ class Policy(Node):
     goal: Goal | None = None
 
     @property
+    def has_levels(self) -> bool:
+        return any(step.routes for step in walk(self.steps))
+
+    @property
     def oracle(self) -> bool:
         return any(step.oracle for step in walk(self.steps))
 

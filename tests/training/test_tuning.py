@@ -17,11 +17,16 @@ def gauges(frame):
     return ordered[:, -1], ordered[:, -1] - ordered[:, -2], right
 
 
+def with_margin(share, rows):
+    return share + np.sqrt(share * (1 - share) / rows)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_one_threshold_is_the_best_of_all(seed):
     frame = probabilities(300, seed=seed)
     top, _, right = gauges(frame)
-    best = max((right & (top >= cut)).mean() for cut in top if (~right)[top >= cut].mean() <= 0.2)
+    choices = [top >= cut for cut in top]
+    best = max((right & kept).mean() for kept in choices if with_margin((~right)[kept].mean(), kept.sum()) <= 0.2)
     policy = tuned("reject by betP below auto then argmax betP", "maximise accuracy subject to risk <= 20%", frame)["p"]
     assert policy.metrics["accuracy"].value == policy.goal.reached["accuracy"][0] == pytest.approx(best)
     assert policy.goal.met == 1
@@ -32,7 +37,7 @@ def test_two_thresholds_are_the_best_of_all_pairs(seed):
     frame = probabilities(200, seed=seed)
     top, margin, right = gauges(frame)
     kept = (top >= top[:, None, None]) & (margin >= margin[:, None])
-    best = (kept & right).mean(axis=2)[(kept & ~right).mean(axis=2) <= 0.1].max()
+    best = (kept & right).mean(axis=2)[with_margin((kept & ~right).mean(axis=2), 200) <= 0.1].max()
     steps = "reject by betP below auto then reject by margin below auto then argmax betP"
     policy = tuned(steps, "maximise accuracy subject to error <= 10%", frame)["p"]
     assert policy.metrics["accuracy"].value == pytest.approx(best)

@@ -88,6 +88,8 @@ class Flow(NamedTuple):
 class Step(Operator):
     kind = "policy"
     answers: ClassVar[bool] = False
+    routes: ClassVar[bool] = False
+    """It marks rows as boundary or negative, and so is a level of a cascade."""
     tuned_by_default: ClassVar[bool] = False
     """Without `tune`, its `auto` values are chosen for the highest u65."""
 

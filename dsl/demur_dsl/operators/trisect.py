@@ -15,6 +15,7 @@ class Trisect(Reading):
 
     op: Literal["trisect"] = "trisect"
     answers = True
+    routes = True
     what: Literal["classes"] | None = argument("`classes` goes by the recall of the row's predicted class", None)
     by: Literal["bel", "pl", "betP", "dsmp", "recall"] = slot("by", "the measure whose top value is looked at")
     target: str | None = slot("for", "one class to look at; a row left negative is decided as not that class", None)

@@ -22,7 +22,12 @@ def metric_frame(results: Results, ends: bool = False) -> pl.DataFrame:
         for metric in METRICS
         for suffix, field in fields.items()
     )
-    return pl.DataFrame([pl.Series("policy", list(results.policies)), *figures])
+    return _marking_oracles(pl.DataFrame([pl.Series("policy", list(results.policies)), *figures]), results)
+
+
+def _marking_oracles(frame: pl.DataFrame, results: Results) -> pl.DataFrame:
+    oracles = [name for name, policy in results.policies.items() if policy.oracle]
+    return frame.with_columns(oracle=pl.col("policy").cast(pl.String).is_in(oracles)) if oracles else frame
 
 
 def comparison_frame(results: Results) -> pl.DataFrame:
@@ -50,7 +55,7 @@ def answer_frame(results: Results) -> pl.DataFrame:
         columns["outcome"] += np.array(["decided"] * len(table.answers) + table.outcomes, object)[given].tolist()
         columns["decision"] += np.array([*table.answers, *[None] * len(table.outcomes)], object)[given].tolist()
         columns["count"] += counts[truths, given].tolist()
-    return pl.DataFrame(columns, schema=_ANSWERS)
+    return _marking_oracles(pl.DataFrame(columns, schema=_ANSWERS), results)
 
 
 def decision_batches(folds: Sequence[Tested], results: Results, sweeps: bool) -> Iterator[pl.DataFrame]:
@@ -59,13 +64,13 @@ def decision_batches(folds: Sequence[Tested], results: Results, sweeps: bool) ->
     if not sweeps and all(policy.swept for policy in results.policies.values()):
         # An empty batch still names the columns.
         names, family = folds[0].families[0]
-        yield _batch(
-            folds[0].fold, pl.Series("policy", names[:1], policy_names), family.flow.decisions.to_frame()
-        ).clear()
+        batch = _batch(folds[0].fold, pl.Series("policy", names[:1], policy_names), family.flow.decisions.to_frame())
+        yield _marking_oracles(batch.clear(), results)
     for tested in folds:
         for names, family in tested.families:
             if sweeps or not results.policies[names[0]].swept:
-                yield _batch(tested.fold, pl.Series("policy", names, policy_names), family.to_frame())
+                batch = _batch(tested.fold, pl.Series("policy", names, policy_names), family.to_frame())
+                yield _marking_oracles(batch, results)
 
 
 def _batch(fold: Fold, names: pl.Series, decisions: pl.DataFrame) -> pl.DataFrame:

@@ -7,13 +7,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from demur.report import selection, wording
-from demur.report.charts import sweeps, tradeoffs
-from demur.report.content import comparison, provenance, tuning
+from demur.report.charts import flows, sweeps, tradeoffs
+from demur.report.content import cascades, comparison, provenance, tuning
 from demur.report.documents import tables
 from demur.study.results import Results
 from demur_dsl.metrics import METRICS
 
 _CLASS_COLUMNS = 7
+_CASCADES = 8
+_MAP_SIDE = 15
 _LONGEST_LIST = 200
 """More policies than this are listed only in comparison.csv."""
 
@@ -23,11 +25,13 @@ def page(results: Results) -> str:
     further, several = selection.further_metrics(results), len(results.policies) > 1
     tuned, goals, figures = tuning.thresholds(results, names), tuning.goals(results, names), sweeps.sweeps(results)
     curves, is_listed = tradeoffs.risk_coverage(results), len(names) < len(results.policies) <= _LONGEST_LIST
+    levelled = cascades.cascades(results, selection.featured(results, _CASCADES, names))
     sections = {
         "comparison": ("Comparison", True),
         "tests": ("Paired tests", several),
         "front": ("Trade-off front", several),
         "risk": ("Risk and coverage", curves.charts),
+        "cascades": ("Cascades", levelled),
         "sweeps": ("Sweeps", figures),
         "tuning": ("Tuning", tuned.lines or goals),
         "answers": ("True class by answer", True),
@@ -52,6 +56,9 @@ def page(results: Results) -> str:
         front=tradeoffs.front(results),
         front_sentence=comparison.front_sentence(results),
         curves=curves,
+        cascades=[(cascades.levels(results, name, each), flows.flow(each)) for name, each in levelled.items()],
+        accuracy_by_cost=tradeoffs.accuracy_by_cost(results),
+        threshold_maps=cascades.threshold_maps(results, _MAP_SIDE),
         sweeps=figures,
         tuned=tuned,
         goals=goals,

@@ -36,6 +36,11 @@ def further_metrics(results: Results) -> list[str]:
     return [metric for metric in METRICS if metric not in silent and set(values(results, metric)) != {None}]
 
 
+def titled(results: Results, name: str, shown: str = "") -> str:
+    """An oracle is marked wherever it is named."""
+    return (shown or name) + " (oracle)" * results.policies[name].oracle
+
+
 def families(results: Results) -> dict[str, list[str]]:
     """The policies that each `policy` statement made."""
     members: dict[str, list[str]] = {}

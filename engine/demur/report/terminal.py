@@ -6,14 +6,17 @@ from rich.console import Console
 from rich.text import Text
 
 from demur.report.content.answers import answers
+from demur.report.content.cascades import cascades, levels, threshold_maps
 from demur.report.content.comparison import comparison, front_sentence
 from demur.report.content.provenance import headline
 from demur.report.content.tuning import goals, thresholds
 from demur.report.formats.text import paragraph, render
-from demur.report.selection import featured, featured_within, omission
+from demur.report.selection import featured, featured_within, omission, titled
 from demur.study.results import Results
 
 _POLICIES = 10
+_CASCADES = 4
+_MAP_SIDE = 9
 _CLASSES_IN_A_MATRIX = 12
 _ANSWER_LINES = 80
 
@@ -22,7 +25,11 @@ def show(results: Results) -> None:
     console = Console(soft_wrap=True)
     width = console.width
     title = paragraph(f"{results.name}: {headline(results)}", width, "bold")
-    console.print(Text("\n").join([*title, *_answer_tables(results, width), Text(), *_verdict(results, width)]))
+    console.print(
+        Text("\n").join(
+            [*title, *_answer_tables(results, width), *_cascades(results, width), Text(), *_verdict(results, width)]
+        )
+    )
 
 
 def plain_verdict(results: Results) -> str:
@@ -45,7 +52,13 @@ def _verdict(results: Results, width: int) -> Iterator[Text]:
 def _answer_tables(results: Results, width: int) -> Iterator[Text]:
     names = featured_within(results, _ANSWER_LINES, featured(results, _POLICIES))
     for name in names:
-        yield from [Text(), *paragraph(f"{name}: true class by answer", width, "bold")]
+        yield from [Text(), *paragraph(f"{titled(results, name)}: true class by answer", width, "bold")]
         yield from render(answers(results, name, _CLASSES_IN_A_MATRIX), width)
     for note in omission(results, names, "answers.csv"):
         yield from [Text(), *paragraph(note, width, "dim")]
+
+
+def _cascades(results: Results, width: int) -> Iterator[Text]:
+    shown = cascades(results, featured(results, _CASCADES, featured(results, _POLICIES)))
+    for table in (*(levels(results, name, each) for name, each in shown.items()), *threshold_maps(results, _MAP_SIDE)):
+        yield from [Text(), *paragraph(table.title, width, "bold"), *render(table, width)]

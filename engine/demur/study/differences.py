@@ -10,12 +10,12 @@ from demur.study.results import Difference
 from demur.study.rounding import written
 
 
-def differences(gains: Floats, design: Design, learned: Bools, baseline: int) -> list[list[Difference]]:
+def differences(gains: Floats, design: Design, learned: Bools, tested: Bools) -> list[list[Difference]]:
     """From metrics × folds × moments × policies. All the tests of a study are one family for Holm's correction."""
-    spreads = [_paired(each, design, learned | learned[baseline]) for each in gains]
+    spreads = [_paired(each, design, learned) for each in gains]
     raw = np.array([p_values(spread) for spread in spreads])
-    adjusted, others = np.ones_like(raw), np.arange(raw.shape[1]) != baseline
-    adjusted[:, others] = holm(raw[:, others].ravel()).reshape(len(raw), -1)
+    adjusted = np.ones_like(raw)
+    adjusted[:, tested] = holm(raw[:, tested].ravel()).reshape(len(raw), -1)
     return [
         [
             Difference(value, low, high, float(f"{p:.6g}"), float(f"{p_holm:.6g}"), p_holm < 1 - LEVEL)

@@ -1,7 +1,7 @@
 """Trains and tests every policy on one split."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -13,6 +13,7 @@ from demur.metrics.family import Family
 from demur.notes import collecting
 from demur.policy.flow import Procedure
 from demur.setting import Setting
+from demur.study.levels import cascade
 from demur.study.protocols import Fold
 from demur.study.scoring import Scores, score
 from demur.study.sweeps import kindred, run_together
@@ -50,4 +51,8 @@ def run_fold(setting: Setting, blanks: Mapping[str, Procedure], fold: Fold, in_p
         for members, (_, family) in zip(kinds, families, strict=True):
             ranking = Ranking.of(family, readings(members[0].models), truth)
             scores.update(score(members, family, ranking, groups, baseline, parts))
+            for member in (each for each in members if each.policy.has_levels):
+                flow = member.procedure.run(readings(member.models)) if family.judge else family.flow
+                levels = cascade(member.procedure, flow, truth)
+                scores[member.policy.name] = replace(scores[member.policy.name], cascade=levels)
     return Tested(fold, scores, families, notes)

@@ -12,6 +12,7 @@ from demur.study.design import Design
 from demur.study.differences import differences
 from demur.study.fold import Tested
 from demur.study.intervals import defined_mean, interval, ratio_spread, replicate_spread
+from demur.study.levels import pooled_cascade
 from demur.study.results import Estimate, Goal, PolicyResult
 from demur.study.rounding import written
 from demur.study.scoring import Scores
@@ -35,7 +36,11 @@ def pool(plan: Plan, classes: tuple[str, ...], tested: Sequence[Tested], design:
         _estimates(np.array([spread.value, *interval(spread, True)]), each)
         for spread, each in zip(spreads, by_class, strict=True)
     ]
-    gaps, tables = differences(gains, design, learned, baseline), answer_tables(confusion, bool(plan.unknown))
+    ranked = np.array([not policy.oracle and policy.name != plan.baseline for policy in plan.policies])
+    gaps, tables = (
+        differences(gains, design, learned | learned[baseline], ranked),
+        answer_tables(confusion, bool(plan.unknown)),
+    )
     curves = written(defined_mean(np.array([[each.curve for each in folds] for folds in scores]).swapaxes(0, 1)))
     return {
         policy.name: PolicyResult(
@@ -43,11 +48,13 @@ def pool(plan: Plan, classes: tuple[str, ...], tested: Sequence[Tested], design:
             dict(policy.swept),
             {name: metrics[name][place] for name in METRICS},
             {name: each[place] for name, each in zip(classes, accuracies, strict=True)},
-            {name: each[place] for name, each in zip(plan.compared, gaps, strict=True) if place != baseline},
+            {name: each[place] for name, each in zip(plan.compared, gaps, strict=True) if ranked[place]},
             tables[place],
             curves[place],
             _learned(folds),
             _goal(folds),
+            pooled_cascade([each.cascade for each in folds]),
+            policy.oracle,
         )
         for place, (policy, folds) in enumerate(zip(plan.policies, scores, strict=True))
     }

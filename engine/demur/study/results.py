@@ -48,6 +48,36 @@ class Goal:
     """The metrics of the goal on those rows, fold by fold."""
 
 
+REGIONS = ("positive", "boundary", "negative")
+
+
+@dataclass(frozen=True)
+class Level:
+    step: int
+    """Its place among the policy's steps, from 1."""
+    evidence: str
+    counts: list[list[int]]
+    """The lines of the answer table × `REGIONS`."""
+    right: int
+    """The positive rows whose answer is the truth."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The rows that went from a region of one level to another level, or else to an outcome."""
+
+    step: int
+    region: str
+    to: int | str
+    rows: int
+
+
+@dataclass(frozen=True)
+class Cascade:
+    levels: list[Level]
+    passages: list[Passage]
+
+
 @dataclass(frozen=True)
 class PolicyResult:
     family: str
@@ -61,6 +91,9 @@ class PolicyResult:
     learned: dict[str, list[float | None]]
     """The thresholds and `auto` values that training chose, fold by fold; None for an infinite one."""
     goal: Goal | None
+    cascade: Cascade | None
+    oracle: bool
+    """It looks at the truth. Its figures are no result, so it is neither tested nor ranked."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from demur.metrics.family import Family
 from demur.metrics.fates import RATIOS
 from demur.metrics.tally import Tally
 from demur.policy.decisions import Decisions
+from demur.study.results import Cascade
 from demur.training.trainer import Trained
 from demur.training.tuning import Tuning
 
@@ -30,6 +31,7 @@ class Scores:
     curve: Floats
     learned: dict[str, float]
     tuning: Tuning | None
+    cascade: Cascade | None = None
 
 
 def score(

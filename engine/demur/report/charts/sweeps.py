@@ -8,7 +8,7 @@ from demur.report import wording
 from demur.report.charts.axes import Axis, categorical, linear, logarithmic
 from demur.report.charts.marks import Chart, Figure, Point, Series
 from demur.report.charts.tradeoffs import metric_axis
-from demur.report.selection import evenly, families, main_metrics
+from demur.report.selection import evenly, families, main_metrics, titled
 from demur.study.results import PolicyResult, Results
 
 _CURVES = 6
@@ -23,7 +23,9 @@ Curves = Mapping[str, Sequence[tuple[float, PolicyResult]]]
 def sweeps(results: Results) -> list[Figure]:
     metrics = main_metrics(results)
     return [
-        _figure(family, [results.policies[name] for name in members], metrics, results.compared)
+        _figure(
+            titled(results, members[0], family), [results.policies[name] for name in members], metrics, results.compared
+        )
         for family, members in families(results).items()
         if len(members) > 1
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from demur.report import wording
 from demur.report.charts.axes import Axis, linear
 from demur.report.charts.marks import COLOURS, Chart, Figure, Point, Series, colour_class
-from demur.report.selection import families, featured, omission, values
+from demur.report.selection import families, featured, omission, titled, values
 from demur.study.results import Results
 from demur_dsl.metrics import METRICS
 
@@ -36,6 +36,11 @@ def front(results: Results) -> Figure:
     return Figure([_front_chart(results, other, lead) for other in others])
 
 
+def accuracy_by_cost(results: Results) -> Figure:
+    charts = [_front_chart(results, "cost", "accuracy")] if any(values(results, "cost")) else []
+    return Figure(charts, "Accuracy against cost")
+
+
 def risk_coverage(results: Results) -> Figure:
     """Policies that rank and answer the rows alike share a curve."""
     curves: dict[tuple[float | None, ...], list[str]] = {}
@@ -59,7 +64,7 @@ def _sharers(results: Results, names: list[str]) -> str:
     for family, members in families(results).items():
         if all(results.policies[name].risk_coverage == curve for name in members):
             whole |= dict.fromkeys(members, family)
-    shown = list(dict.fromkeys(whole.get(name, name) for name in names))
+    shown = list(dict.fromkeys(titled(results, name, whole.get(name, name)) for name in names))
     more = len(shown) - _NAMES_OF_A_CURVE
     return wording.joined([*shown[:_NAMES_OF_A_CURVE], f"{more} more"] if more > 1 else shown)
 
@@ -72,14 +77,14 @@ def _front_chart(results: Results, across: str, up: str) -> Chart:
     on_front, labelled, points = set(results.front), set(featured(results, COLOURS, featured(results))), {}
     for name, policy in results.policies.items():
         x, y = policy.metrics[across].value, policy.metrics[up].value
-        if x is not None and y is not None:
+        if x is not None and y is not None and not policy.oracle:
             tip = f"{name}: {up} {wording.figure(up, y)}, {across} {wording.figure(across, x)}"
             points[name] = Point(x, y, tip=tip, label=name if name in labelled else "", hollow=name not in on_front)
     series = [
         Series(group, colour, _distinct(points[name] for name in members if name in points), dots=True)
         for colour, (group, members) in enumerate(_groups(results).items())
     ]
-    if len(results.front_metrics) == 2:
+    if results.front_metrics == [up, across]:
         edge = sorted(_distinct(Point(each.x, each.y) for each in points.values() if not each.hollow))
         series.insert(0, Series("", None, edge, line=True))
     x_axis, y_axis = (

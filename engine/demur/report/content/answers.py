@@ -3,6 +3,7 @@
 import numpy as np
 
 from demur.arrays import Ints
+from demur.report.selection import titled
 from demur.report.table import Cell, Table
 from demur.report.wording import counted
 from demur.study.results import AnswerTable, Results
@@ -25,8 +26,8 @@ def answers(results: Results, name: str, widest: int = CLASSES_IN_A_MATRIX) -> T
     sets: dict[str, Ints] = {table.answers[place]: counts[:, place] for place in np.flatnonzero(named < 0)}
     outcomes = dict(zip((f"({each})" for each in table.outcomes), counts.T[len(named) :], strict=True))
     if len(classes) > widest:
-        return _digest(name, table, singles, sets, outcomes)
-    return _matrix(name, table, dict(zip(classes, singles.T, strict=True)), sets, outcomes)
+        return _digest(titled(results, name), table, singles, sets, outcomes)
+    return _matrix(titled(results, name), table, dict(zip(classes, singles.T, strict=True)), sets, outcomes)
 
 
 def _matrix(

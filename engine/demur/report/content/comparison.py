@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from demur.report import wording
-from demur.report.selection import evenly, featured, main_metrics, omission
+from demur.report.selection import evenly, featured, main_metrics, omission, titled
 from demur.report.table import Cell, Table
 from demur.study.intervals import LEVEL
 from demur.study.results import Difference, Estimate, Results
@@ -21,7 +21,7 @@ def comparison(results: Results, names: Sequence[str] = (), metrics: Sequence[st
         policy = results.policies[name]
         marks = BASELINE * (name == results.baseline) + FRONT * (name in front)
         cells = [estimate_cell(each, policy.metrics[each], policy.versus_baseline.get(each)) for each in metrics]
-        lines.append([Cell(name, mark=marks if len(results.policies) > 1 else ""), *cells])
+        lines.append([Cell(titled(results, name), mark=marks if len(results.policies) > 1 else ""), *cells])
     return Table("Comparison", ["policy", *metrics], lines, [_legend(lines), *omission(results, names)])
 
 
@@ -46,12 +46,17 @@ def class_accuracy(results: Results, names: Sequence[str]) -> Table:
         [Cell(each), *(shaded(results.policies[name].class_accuracy[each]) for name in names)]
         for each in results.classes
     ]
-    return Table("Accuracy by class", ["class", *names], lines, omission(results, names, "results.json"))
+    return Table(
+        "Accuracy by class",
+        ["class", *(titled(results, name) for name in names)],
+        lines,
+        omission(results, names, "results.json"),
+    )
 
 
 def paired_tests(results: Results, names: Sequence[str]) -> Table:
     lines = []
-    for name in (name for name in names if name != results.baseline):
+    for name in (name for name in names if results.policies[name].versus_baseline):
         line = [Cell(name)]
         for metric, test in results.policies[name].versus_baseline.items():
             value, low, high = (wording.gap(metric, each) for each in (test.value, test.low, test.high))
@@ -60,13 +65,15 @@ def paired_tests(results: Results, names: Sequence[str]) -> Table:
             line.append(Cell(wording.p_value(test.p_holm), mark=mark, tone=tone))
         lines.append(line)
     header = [title for metric in results.compared for title in (f"Δ {metric}", "p", "Holm p")]
-    tests = wording.counted((len(results.policies) - 1) * len(results.compared), "test")
+    tests = wording.counted(sum(len(policy.versus_baseline) for policy in results.policies.values()), "test")
     note = f"Holm's correction covers all {tests} of the study. {SIGNIFICANT} Holm p < {1 - LEVEL:.2f}."
     return Table("Paired tests", ["policy", *header], lines, [note, *omission(results, names)])
 
 
 def front_sentence(results: Results) -> str:
     front, metrics = results.front, wording.joined(results.front_metrics)
+    if not front:
+        return "No policy is ranked."
     if len(front) > _NAMES_IN_A_SENTENCE:
         some = wording.joined([f"`{name}`" for name in evenly(front, 3)])
         return f"The trade-off front on {metrics} holds {len(front):,} policies, among them {some}."
