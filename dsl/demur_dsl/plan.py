@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import SerializeAsAny
 
 from demur_dsl.frame import FREE, Overlap, Terms
+from demur_dsl.metrics import METRICS
 from demur_dsl.node import Node
 from demur_dsl.operators.base import Reading, Steps, registered, walk
 from demur_dsl.operators.data import Extractor, Loader
@@ -40,7 +41,8 @@ class Constraint(Node):
     bound: float
 
     def __str__(self) -> str:
-        return f"{self.metric} {self.relation} {self.bound:g}"
+        bound = f"{100 * self.bound:g}%" if METRICS[self.metric].is_share else f"{self.bound:g}"
+        return f"{self.metric} {self.relation} {bound}"
 
 
 class Goal(Node):
@@ -99,7 +101,7 @@ class Plan(Node):
 
     @property
     def baseline(self) -> str:
-        return self.study.baseline or min(self.policies, key=lambda policy: policy.oracle).name
+        return self.study.baseline or next((each for each in self.policies if not each.oracle), self.policies[0]).name
 
     @property
     def compared(self) -> tuple[str, str]:

@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -77,6 +78,9 @@ def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True) -> None:
         # Written as a row, since guarding may make two names equal.
         names = inert(pl.Series(frame.columns, dtype=pl.String))
         file.write(names.to_frame().transpose().write_csv(include_header=False).encode())
+    # Through a buffer, so that a closed pipe or a full disk is Python's own error and not a bare one from polars.
+    lines = BytesIO()
     pl.DataFrame([guarded(column.alias(str(i))) for i, column in enumerate(frame)]).write_csv(
-        file, include_header=False
+        lines, include_header=False
     )
+    file.write(lines.getbuffer())

@@ -36,7 +36,7 @@ def pool(plan: Plan, classes: tuple[str, ...], tested: Sequence[Tested], design:
         _estimates(np.array([spread.value, *interval(spread, True)]), each)
         for spread, each in zip(spreads, by_class, strict=True)
     ]
-    ranked = np.array([not policy.oracle and policy.name != plan.baseline for policy in plan.policies])
+    ranked = np.array([not policy.oracle and place != baseline for place, policy in enumerate(plan.policies)])
     gaps, tables = (
         differences(gains, design, learned | learned[baseline], ranked),
         answer_tables(confusion, bool(plan.unknown)),
@@ -72,6 +72,7 @@ def _metrics(
         units = np.minimum(*(spreads[each].units for each in ("accuracy", _scarcest(name))))
         spreads[name] = replicate_spread(value, by_fold, by_part, units, designs[name], learned)
     bounds = {name: np.array([each.value, *interval(each, METRICS[name].is_share)]) for name, each in spreads.items()}
+    bounds["set_size"] = np.maximum(bounds["set_size"], 1)
     if len(confusion.classes) == 2:
         bounds["delta_h"][1:] = _entropy_bounds(*bounds["mean_class_accuracy"][1:])
     return {name: _estimates(each, None if name in _FRACTIONAL else ratios.get(name)) for name, each in bounds.items()}

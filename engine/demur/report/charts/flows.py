@@ -32,7 +32,7 @@ class Picture(NamedTuple):
 
 
 def flow(cascade: Cascade) -> Picture:
-    """Bars end at the right, as the positive rows leave on the left."""
+    """A level lies under the regions that feed it. Positive rows leave on the left."""
     storeys: list[tuple[str, dict[str, int], int | None]] = [
         (level_name(level), dict(zip(REGIONS, map(sum, zip(*level.counts, strict=True)), strict=True)), level.step)
         for level in cascade.levels
@@ -46,7 +46,8 @@ def flow(cascade: Cascade) -> Picture:
     exits: dict[tuple[int | None, str], list[float]] = {}
     entries: dict[int | str, list[float]] = {}
     for place, (_, parts, step) in enumerate(storeys):
-        x, y = 100 - unit * sum(parts.values()), place * _STOREY
+        sources = [exits[each.step, each.region][0] for each in cascade.passages if each.to == step]
+        x, y = min([100 - unit * sum(parts.values()), *sources]), place * _STOREY
         entries[step or ""] = [x, y]
         for kind, rows in parts.items():
             boxes += [Box(kind, round(x, 2), round(unit * rows, 2), y, rows)] if rows else []
@@ -57,14 +58,15 @@ def flow(cascade: Cascade) -> Picture:
         start, end, width = exits[passage.step, passage.region], entries[passage.to], unit * passage.rows
         target = f"step {passage.to}" if isinstance(passage.to, int) else passage.to
         ribbons.append(
-            Ribbon(passage.region, _band(*start, *end, width), f"{passage.rows:,} {passage.region} rows: {target}")
+            Ribbon(passage.region, _band(start, end, width), f"{passage.rows:,} {passage.region} rows: {target}")
         )
         start[0], end[0] = start[0] + width, end[0] + width
     labels = [(label, place * _STOREY) for place, (label, _, _) in enumerate(storeys)]
     return Picture((len(storeys) - 1) * _STOREY + BAR, labels, boxes, ribbons)
 
 
-def _band(x: float, top: float, to: float, bottom: float, width: float) -> str:
+def _band(start: list[float], end: list[float], width: float) -> str:
+    (x, top), (to, bottom) = start, end
     middle = (top + bottom) / 2
     down = f"M{x:.2f},{top:g} C{x:.2f},{middle:g} {to:.2f},{middle:g} {to:.2f},{bottom:g}"
     return f"{down} h{width:.2f} C{to + width:.2f},{middle:g} {x + width:.2f},{middle:g} {x + width:.2f},{top:g}Z"
