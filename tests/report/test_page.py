@@ -43,7 +43,8 @@ def test_the_page_tells_what_was_run(sweep):
     assert {"comparison", "tests", "front", "risk", "sweeps", "answers", "classes"} <= set(Parsed(text).values("id"))
     assert "<code>plain</code>" in text.partition("</header>")[0]
     assert sweep.results.data["all"].sha256 in text
-    assert "policy plain = argmax betP" in text
+    assert "policy plain = argmax betP" in re.sub("</?span[^>]*>", "", text)
+    assert '<span class="operator">argmax</span>' in text
     assert all(f">{name}" in text for name in sweep.policies)
 
 

@@ -24,9 +24,11 @@ _FUSIONS = {
 
 def searching(search: Search, masses: Masses) -> str:
     total, frame = count(search), search.frame
+    if frame.exclusive and search.high == 1:
+        return f"compares the {frame.size:,} classes"
     if algorithm(search.read(masses)[0], search) == "list":
         listed = "the candidates" if total is None else counted(total, "candidate")
-        return f"scores each of {listed}, at one multiplication for each candidate and focal element"
+        return f"scores each of {listed}, at one multiplication for each candidate and mass"
     cells = f"{frame.size:,} {'classes' if frame.exclusive else 'cells'}"
     return f"sorts the {cells} and takes one running sum, which finds the exact best without listing the candidates"
 

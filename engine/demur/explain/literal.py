@@ -33,8 +33,7 @@ def feature_judges(procedure: Procedure) -> list[Judge[Any]]:
 def parse_masses(text: str) -> tuple[tuple[Terms, float], ...]:
     """Text such as `{A: 0.6, Θ: 0.4}`."""
     value = parse_value(Source.of(text, "<given>"))
-    pairs: tuple[tuple[Terms, float], ...]
-    pairs = read(value, Annotated[tuple[tuple[Element, Share], ...], Shape.MAP], "`--given`")
+    pairs: tuple[tuple[Terms, float], ...] = read(value, Annotated[tuple[tuple[Element, Share], ...], Shape.MAP], "`--given`")
     if abs((total := sum(mass for _, mass in pairs)) - 1) > MASS_SLACK:
         hint = f"add `Θ: {1 - total:.6g}`" if total < 1 else "lower them"
         raise fault(Code.OUT_OF_RANGE, f"the masses sum to {total:.6g}, not 1", value.span, hint)

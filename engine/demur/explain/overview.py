@@ -6,7 +6,7 @@ from itertools import count, groupby
 from demur.belief.search import Search
 from demur.explain import algorithms, choices
 from demur.explain.steps import CONDITIONS, meaning
-from demur.explain.words import counted, from_model, heading, indented, number, some, written
+from demur.explain.words import DEFINITIONS, counted, from_model, heading, indented, number, some, written
 from demur.policy.flow import Procedure
 from demur.policy.steps.choose import BestElement
 from demur.setting import Setting
@@ -26,8 +26,10 @@ _FLOW = "A row takes a policy's steps in order until one settles it. An answer a
 
 def overview(plan: Plan, policies: Sequence[Policy], setting: Setting | None) -> list[str]:
     """Without a `setting` the classes are not known, and so neither are the candidates."""
-    lines = [*_frame(plan, policies, setting), _MASSES, _FLOW]
     readings = [step for policy in policies for step in policy.readings]
+    measures = {getattr(step, field, None) for step in readings for field in ("measure", "by")}
+    defined = indented(words for measure, words in DEFINITIONS.items() if measure in measures)
+    lines = [*_frame(plan, policies, setting), "", _MASSES, *defined, _FLOW]
     views = {view for step in readings for view in plan.views_read(step)}
     used = {each.name for each in plan.lineage(*(step.using for step in readings))}
     for data in plan.data:

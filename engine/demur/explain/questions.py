@@ -18,7 +18,7 @@ _MOST_PANELS = 16
 
 def in_words(subject: Subject, chosen: list[str]) -> list[str]:
     try:
-        known = subject.has_classes or subject.loaded.classes
+        known = subject.has_classes or bool(subject.loaded.classes)
     except DemurError as error:
         cause = error.diagnostics[0].message if hasattr(error, "diagnostics") else error
         tell(f"{cause}; so the classes are unknown, and no candidates are listed: give `--classes` or `--data-dir`")

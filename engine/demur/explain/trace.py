@@ -91,7 +91,8 @@ def _masses(masses: Masses) -> str:
     else:
         elements, weights, opening = masses.frame.singles, class_values(masses, "betP"), "too many to list; betP is "
     order = [place for place in np.argsort(-weights[:, 0], kind="stable") if weights[place, 0] > 0]
-    return opening + some([f"{_name(masses.frame, elements[at])}: {number(weights[at, 0])}" for at in order], _SHOWN)
+    listed = some([f"{_name(masses.frame, elements[at])}: {number(weights[at, 0])}" for at in order], _SHOWN)
+    return f"{opening}{{{listed}}}"
 
 
 def _nearest(procedure: Procedure, row: Readings, name: str | None, was: str) -> str:

@@ -7,11 +7,12 @@ from demur.policy.decisions import FIRST_ANSWER, OUTCOMES, Answer, Decisions
 from demur_dsl.frame import Frame
 from demur_dsl.operators.base import Operator
 
-MEASURES = {
-    "betP": "probability (betP: mass on several classes is shared equally among them)",
-    "bel": "belief (bel: the mass that surely supports it)",
-    "pl": "plausibility (pl: the mass that does not rule it out)",
-    "dsmp": "probability (DSmP: mass on several classes is shared in proportion to their own)",
+MEASURES = {"betP": "probability (betP)", "bel": "belief (bel)", "pl": "plausibility (pl)", "dsmp": "probability (DSmP)"}
+DEFINITIONS = {
+    "betP": "betP is a probability: mass on several classes is shared equally among them.",
+    "bel": "bel, the belief in an answer, is the mass that surely supports it.",
+    "pl": "pl, the plausibility of an answer, is the mass that does not rule it out.",
+    "dsmp": "DSmP is a probability: mass on several classes is shared in proportion to their own.",
 }
 
 

@@ -3,7 +3,7 @@
 import inspect
 
 from demur.explain.steps import CONDITIONS
-from demur.explain.words import MEASURES
+from demur.explain.words import DEFINITIONS
 from demur_dsl.binding.calls import annotation
 from demur_dsl.binding.values import describe
 from demur_dsl.highlight import Token
@@ -34,7 +34,7 @@ WORDS = {
     "theta": "The set of all the classes. Mass on it is ignorance.",
     "2^theta": "The classes and their unions, such as `A|B`: A or B.",
     "d^theta": "The classes, their unions, and intersections such as `A&B`: both A and B.",
-    **{keyword(measure): f"An element's {words}." for measure, words in MEASURES.items()},
+    **{keyword(measure): words for measure, words in DEFINITIONS.items()},
     **{condition: f"Takes the {words}." for condition, words in CONDITIONS.items()},
 }
 

@@ -11,6 +11,7 @@ from demur.report.charts import flows, sweeps, tradeoffs
 from demur.report.content import cascades, comparison, provenance, tuning
 from demur.report.documents import tables
 from demur.study.results import Results
+from demur_dsl.highlight import Kind, pieces
 from demur_dsl.metrics import METRICS
 
 _CLASS_COLUMNS = 7
@@ -102,5 +103,6 @@ def _prose(sentence: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(wording.printable(sentence)))))
 
 
-def _listing(text: str) -> str:
-    return "\n".join(wording.printable(line.expandtabs(4)) for line in re.split("\r?\n", text.rstrip()))
+def _listing(text: str) -> list[tuple[Kind | None, str]]:
+    lines = (wording.printable(line.expandtabs(4)) for line in re.split("\r?\n", text.rstrip()))
+    return list(pieces("\n".join(lines)))

@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.policy setlocal filetype=demur

@@ -1,0 +1,2 @@
+setlocal commentstring=#\ %s expandtab shiftwidth=4
+let b:undo_ftplugin = "setlocal commentstring< expandtab< shiftwidth<"
