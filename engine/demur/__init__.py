@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from demur.belief.rules.discount import discount
     from demur.evidence.margins import svm_margins
     from demur.policy.decisions import Decisions
+    from demur.verification import eer
     from demur_dsl.compiler import parse
     from demur_dsl.diagnostics import PolicyError
     from demur_dsl.errors import DemurError, DemurWarning, InputError, TooLargeError
@@ -34,6 +35,7 @@ _HOMES = {
     "demur.belief.rules.discount": ("discount",),
     "demur.evidence.margins": ("svm_margins",),
     "demur.policy.decisions": ("Decisions",),
+    "demur.verification": ("eer",),
     "demur_dsl.compiler": ("parse",),
     "demur_dsl.diagnostics": ("PolicyError",),
     "demur_dsl.errors": ("DemurError", "DemurWarning", "InputError", "TooLargeError"),
@@ -54,6 +56,7 @@ __all__ = [
     "decide",
     "discount",
     "distance",
+    "eer",
     "extract",
     "fit",
     "load",

@@ -25,6 +25,8 @@ class Race:
     peer_rows: int
     check: Callable[[object, object], None]
     """Takes our result and the peer's, and raises if they differ."""
+    peer_seconds: float | None = None
+    """The peer's time, if it ran in an environment of its own."""
 
 
 def benchmark(races):
@@ -48,7 +50,7 @@ def run(race):
     with threadpool_limits(1):
         (ours, answer), (theirs, expected) = least_seconds(race.ours), least_seconds(race.theirs)
     race.check(answer, expected)
-    speed, peer_speed = race.rows / ours, race.peer_rows / theirs
+    speed, peer_speed = race.rows / ours, race.peer_rows / (race.peer_seconds or theirs)
     ratio = speed / peer_speed
     verdict = "" if ratio >= race.target else " **missed**"
     return f"| {race.work} | {figure(speed)} | {race.peer} | {figure(peer_speed)} | {figure(ratio)}× | {race.target:,g}×{verdict} |"
