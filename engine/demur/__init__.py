@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from demur.api.estimator import PolicyClassifier
+    from demur.api.evaluate import evaluate
     from demur.api.extract import extract
     from demur.api.model import Model, fit, load
     from demur.api.policy import Policy, decide
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "demur.api.estimator": ("PolicyClassifier",),
     "demur.api.model": ("Model", "fit", "load"),
+    "demur.api.evaluate": ("evaluate",),
     "demur.api.extract": ("extract",),
     "demur.api.policy": ("Policy", "decide"),
     "demur.api.study": ("Comparison", "run"),
@@ -57,6 +59,7 @@ __all__ = [
     "discount",
     "distance",
     "eer",
+    "evaluate",
     "extract",
     "fit",
     "load",

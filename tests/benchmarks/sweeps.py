@@ -19,7 +19,7 @@ def sweeps():
         shares, truth = _calibrated(classes)
         frame = pl.DataFrame({f"p_{label}": column for label, column in enumerate(shares.T)} | {"label": truth})
         demur.run(GIVEN + SWEEP, frame[:1000])  # Imports are no part of the work.
-        yield _beside_the_peer(frame, shares, truth)
+        yield from _beside_the_peer(frame, shares, truth)
         yield _beside_one_policy(f"{classes} given probabilities", GIVEN, frame, ROWS)
     yield _beside_one_policy("an SVM on digits", "data builtin digits\n", None, 1797)
 
@@ -31,7 +31,7 @@ def _calibrated(classes):
 
 
 def _beside_the_peer(frame, shares, truth):
-    """Both sides score every threshold on five folds. The peer's scorer only counts, which is its quickest."""
+    """Both sides score every threshold on every row. The peer's scorer only counts, which is its quickest."""
     from skfb.estimators import ThresholdFallbackClassifierCV
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.model_selection import KFold
@@ -54,13 +54,25 @@ def _beside_the_peer(frame, shares, truth):
         options = {"thresholds": THRESHOLDS, "cv": KFold(5), "scoring": accuracy, "fallback_mode": "return"}
         return ThresholdFallbackClassifierCV(Given(), **options).fit(shares, truth).cv_scores_.mean(axis=1)
 
-    def check(comparison, expected):
-        same(comparison.to_frame()["accuracy"], expected)
+    def check(table, expected):
+        same(table["accuracy"], expected)
 
-    work = f"100 thresholds, 5 folds, {shares.shape[1]} given probabilities"
-    return Race(
-        work, "scikit-fallback", 100, lambda: demur.run(GIVEN + SWEEP, frame, jobs=1), theirs, ROWS, ROWS, check
-    )
+    sentence, count = SWEEP.partition("=")[2], shares.shape[1]
+    ways = {
+        "`demur.evaluate`": lambda: demur.evaluate(sentence, demur.Masses(shares, range(count)), truth),
+        "a whole study, with intervals and curves": lambda: demur.run(GIVEN + SWEEP, frame, jobs=1).to_frame(),
+    }
+    for way, ours in ways.items():
+        yield Race(
+            f"100 thresholds, {count} given probabilities, {way}",
+            "scikit-fallback",
+            100,
+            ours,
+            theirs,
+            ROWS,
+            ROWS,
+            check,
+        )
 
 
 def _beside_one_policy(evidence, opening, frame, rows):

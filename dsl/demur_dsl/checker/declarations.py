@@ -49,7 +49,7 @@ def check_data(plan: Plan) -> Iterator[Diagnostic]:
     form = "write `data train = ...` and `data test = ...`, or one `data` with no name"
     if "all" in names and len(names) > 1:
         yield plan.data[-1].say(Code.MISPLACED, "named data stands beside data with no name", form)
-    elif isinstance(plan.study, Split) and plan.study.span() and (not names or "all" in names):
+    elif isinstance(plan.study, Split) and plan.study.span() and "all" in names:
         yield plan.study.say(Code.MISSING, "`study split` needs named data", form)
     elif names - {"all"} and not isinstance(plan.study, Split):
         yield plan.study.say(Code.MISPLACED, "named data fixes the split", "write `study split`, or unname the data")

@@ -10,27 +10,21 @@ from demur.belief.masses import Masses
 from demur.belief.rules import combine
 from demur.data.loading import truth_of
 from demur.data.mass_files import Batch, Layout, read_sources
-from demur.notes import tell
-from demur.policy.decisions import INVALID
+from demur.policy.invalid import InvalidRows
 from demur_dsl.errors import InputError
 
 
 def decide_on_files(
     policy: Policy, paths: Sequence[str], layout: Layout, rule: str, over: str | None
 ) -> Iterator[pl.DataFrame]:
-    invalid, first = 0, ""
+    invalid = InvalidRows()
     for batch in read_sources(paths, layout):
         decisions = policy.decide(_fused(batch, rule, over))
         decisions.first_row = batch.table.first_row
         frame = decisions.to_frame()
-        if (rows := np.flatnonzero(decisions.fates == INVALID)).size:
-            invalid, first = (
-                invalid + len(rows),
-                first or f"{batch.table.place(rows[0])}: {frame['reason'][int(rows[0])]}",
-            )
+        invalid.add(decisions, frame, batch.table.place)
         yield frame.select("row", *batch.carried, pl.exclude("row"))
-    if invalid:
-        tell(f"{first}; this row is invalid" + (f", and so are {invalid - 1:,} more" if invalid > 1 else ""))
+    invalid.tell()
 
 
 def calibrate(policy: Policy, paths: Sequence[str], sources: int, layout: Layout, rule: str, over: str | None) -> None:

@@ -127,7 +127,7 @@ class Judge(ABC, Generic[Spec]):
     @property
     def ready(self) -> bool:
         """Until it has learned, rows pass it by."""
-        return True
+        return not self.spec.automatic
 
     def learn(self, lesson: Lesson) -> State:
         raise NotImplementedError(f"`{self.spec.op}` learns nothing")

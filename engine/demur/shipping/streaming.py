@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from demur.data.dataset import ids_of
 from demur.data.tables import Table, read_batches
-from demur.notes import tell
-from demur.policy.decisions import INVALID
+from demur.policy.invalid import InvalidRows
 from demur.shipping.fitted import Fitted
 from demur_dsl.errors import InputError
 
@@ -36,20 +34,17 @@ def read_data(fitted: Fitted, paths: Sequence[str]) -> tuple[list[str], Iterator
 def decide_in_batches(fitted: Fitted, paths: Sequence[str], progress: Callable[[int], None]) -> Iterator[pl.DataFrame]:
     """`progress` is told how many rows are done."""
     ids, tables = read_data(fitted, paths)
-    done, invalid, first = 0, 0, ""
+    done, invalid = 0, InvalidRows()
     for table in _bounded(tables, fitted):
         decisions = fitted.decide(table)
         decisions.first_row, done = done, done + len(table)
         frame = decisions.to_frame()
-        if (rows := np.flatnonzero(decisions.fates == INVALID)).size:
-            invalid += len(rows)
-            first = first or f"{table.place(rows[0])}: {frame['reason'][int(rows[0])]}"
+        invalid.add(decisions, frame, table.place)
         found = {column.name: column for column in ids_of(table, fitted.columns)}
         carried = (found[name] if name in found else pl.lit(None, pl.String).alias(name) for name in ids)
         yield frame.select("row", *carried, pl.exclude("row"))
         progress(done)
-    if invalid:
-        tell(f"{first}; this row is invalid" + (f", and so are {invalid - 1:,} more" if invalid > 1 else ""))
+    invalid.tell()
 
 
 def _bounded(tables: Iterator[Table], fitted: Fitted) -> Iterator[Table]:

@@ -26,6 +26,7 @@ from demur.training.models import Models
 from demur.training.setup import settle_on
 from demur_dsl.compiler import Program
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, in_order
+from demur_dsl.operators.study import Split
 
 Progress = Callable[[int, int], None]
 """Is told how many steps are done, and of how many."""
@@ -52,6 +53,8 @@ def run_study(
         )
     with collecting() as notes:
         loaded = load(plan, folder, data)
+        if "all" not in loaded.datasets and not plan.study.span():
+            plan = plan.model_copy(update={"study": Split()})  # Named tables in memory fix the split too.
         setting, warnings = settle_on(plan, loaded.classes, next(iter(loaded.datasets.values())), folder)
         folds: list[Fold] = implementation(plan.study)(plan.study, loaded.datasets, loaded.classes)
         # Whatever is too large is refused here, before any training.

@@ -35,10 +35,6 @@ def _trisection(spec: Trisect, setting: Setting, state: State | None = None) -> 
 
 class ByRow(Judge[Trisect]):
     @property
-    def ready(self) -> bool:
-        return not self.spec.automatic
-
-    @property
     def thresholds(self) -> tuple[float, float]:
         """Tuning moves α and β apart from each other; where they cross, α wins."""
         alpha, beta = self.spec.thresholds
