@@ -11,7 +11,9 @@ from demur_dsl.node import Node
 from demur_dsl.operators.base import Reading, Steps, registered, walk
 from demur_dsl.operators.data import Extractor, Loader
 from demur_dsl.operators.evidence import Learner, Source
+from demur_dsl.operators.projections import Projection
 from demur_dsl.operators.study import Protocol
+from demur_dsl.operators.verification import Lausanne, Score, Trials
 
 
 class Data(Node):
@@ -28,6 +30,7 @@ class Class(Node):
 class Features(Node):
     name: str
     extractor: Annotated[SerializeAsAny[Extractor], registered("features")]
+    then: tuple[Annotated[SerializeAsAny[Projection], registered("features")], ...] = ()
 
 
 class Evidence(Node):
@@ -98,6 +101,12 @@ class Plan(Node):
     @property
     def class_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.classes)
+
+    @property
+    def verifies(self) -> bool:
+        """Its rows are trials, whether it reads them or makes them."""
+        parts = [self.study, *(each.loader for each in self.data), *(each.steps[0] for each in self.evidence)]
+        return any(isinstance(part, Lausanne | Trials | Score) for part in parts)
 
     @property
     def baseline(self) -> str:

@@ -1,4 +1,4 @@
-"""The EER of ten million scores. bob.measure pins an old numpy, so it races only where `BOB_PYTHON` names its Python."""
+"""The EER of ten million scores. bob.measure pins an old numpy, so it races only if `BOB_PYTHON` runs it."""
 
 import os
 import subprocess
@@ -35,8 +35,11 @@ def verification():
         far, frr, _ = det_curve(labels, scores)
         return (far + frr)[abs(far - frr).argmin()] / 2
 
-    def race(peer, target, theirs, rows=len(scores)):
-        agree = lambda ours, other: same([ours], [other], 1e-6)  # noqa: E731
+    def agree(ours, theirs):
+        same([ours], [theirs], 1e-6)
+
+    def race(peer, target, theirs):
+        rows = len(scores)
         return Race("EER of 10 M scores", peer, target, lambda: demur.eer(genuine, impostor), theirs, rows, rows, agree)
 
     yield race("scikit-learn `det_curve`", 20, by_det_curve)

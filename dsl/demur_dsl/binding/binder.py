@@ -20,7 +20,9 @@ from demur_dsl.operators.base import walk
 from demur_dsl.operators.data import Columns
 from demur_dsl.operators.evidence import GivenMasses, Svm
 from demur_dsl.operators.flow import Branch, Condition, When
+from demur_dsl.operators.projections import Projection
 from demur_dsl.operators.study import Folds, Split
+from demur_dsl.operators.verification import Cosine
 from demur_dsl.plan import Data, Evidence, Features, Goal, Plan, Policy
 from demur_dsl.source import Span
 from demur_dsl.syntax.tree import Branches, Call, Chain, Statement
@@ -41,7 +43,10 @@ class Binder:
         self._room = MAX_POLICIES
         self._overflow: Span | None = None
         self._default = Evidence(name=GIVEN, steps=(GivenMasses(),)) if sentence else None
-        self.names = Names(self._statements["features"], self._statements["evidence"] or [GIVEN if sentence else "svm"])
+        self._learner = Cosine() if self._opens_with("study", "lausanne") else Svm()
+        self._of_trials = self._opens_with("data", "trials")
+        usual = [GIVEN] if sentence else [] if self._of_trials else [self._learner.op]
+        self.names = Names(self._statements["features"], self._statements["evidence"] or usual, self._of_trials)
 
     def plan(self) -> Plan:
         parts: dict[str, Any] = {"data": self._each("data", self._data)}
@@ -52,9 +57,10 @@ class Binder:
         parts["features"] = self._each("features", self._features)
         if not self._statements["features"]:
             parts["features"] = [Features(name=DEFAULT_FEATURES, extractor=Columns())]
-        parts["evidence"] = self._each("evidence", self._evidence) if self._statements["evidence"] else self._svm()
+        parts["evidence"] = self._each("evidence", self._evidence) if self._statements["evidence"] else self._usual()
         self._goals = self._bind_goals()
         parts["policies"] = [policy for family in self._each("policy", self._policies) for policy in family]
+        parts["evidence"] += self.names.scores.values()
         split = Split() if self._statements["data"].keys() - {"all"} else Folds()
         parts["study"] = next(iter(self._each("study", lambda _, statement: self._single(statement))), split)
         parts["expectations"] = self._each("expect", lambda _, statement: bind_expectation(statement, self.params))
@@ -104,6 +110,10 @@ class Binder:
             span = (statement.name or statement.keyword).span
             self.diagnostics.append(Diagnostic(Code.DUPLICATE, f"`{label}` is declared twice", span, hint))
 
+    def _opens_with(self, word: str, operator: str) -> bool:
+        heads = (each.chain[0] for each in self._statements[word].values() if each.chain)
+        return any(isinstance(head, Call) and head.operator.word == operator for head in heads)
+
     def _each(self, word: str, bind: Any) -> list[Any]:
         bound = []
         for name, statement in self._statements[word].items():
@@ -136,9 +146,12 @@ class Binder:
         return Data(name=name, loader=self._single(statement)).located(statement.span)
 
     def _features(self, name: str, statement: Statement) -> Features:
-        return Features(name=name, extractor=self._single(statement)).located(
-            (statement.name or statement.keyword).span
-        )
+        steps = self._chain(statement.chain, "features", self.params.resolve)
+        head, *rest = (Columns(), *steps) if isinstance(steps[0], Projection) else steps
+        for step in (step for step in rest if not isinstance(step, Projection)):
+            hint = "only `pca` and `lda` can; give it a name of its own, and join the views with `+`"
+            raise PolicyError(step.say(Code.MISPLACED, f"`{step.op}` cannot follow other features", hint))
+        return Features(name=name, extractor=head, then=tuple(rest)).located((statement.name or statement.keyword).span)
 
     def _evidence(self, name: str, statement: Statement) -> Evidence:
         head, *rest = statement.chain
@@ -147,17 +160,17 @@ class Binder:
         steps = self._chain((head, *rest), "evidence", self.params.resolve)
         return Evidence(name=name, steps=steps).located((statement.name or statement.keyword).span)
 
-    def _svm(self) -> list[Evidence]:
+    def _usual(self) -> list[Evidence]:
         """The evidence of a file that declares none."""
-        if self._default:
-            return [self._default]
+        if self._default or self._of_trials:
+            return [self._default] if self._default else []
         if len(self.names.features) > 1:
             span = list(self._statements["features"].values())[1].keyword.span
-            hint = f"say which it uses: `evidence svm using {' + '.join(self.names.features)}`"
+            hint = f"say which it uses: `evidence {self._learner.op} using {' + '.join(self.names.features)}`"
             self.diagnostics.append(
                 Diagnostic(Code.AMBIGUOUS, "there are several features and no evidence", span, hint)
             )
-        return [Evidence(name="svm", steps=(Svm(using=tuple(self.names.features)),))]
+        return [Evidence(name=self._learner.op, steps=(self._learner.replace(using=tuple(self.names.features)),))]
 
     def _bind_goals(self) -> dict[str, Goal]:
         goals: dict[str, Goal] = {}

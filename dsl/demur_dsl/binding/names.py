@@ -1,20 +1,25 @@
 """The names that a file declares, and what a step means when it leaves out `using`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.errors import closest, listing, suggest
 from demur_dsl.operators.base import Operator, Reading, operators
 from demur_dsl.operators.evidence import Learner, Source
+from demur_dsl.operators.verification import SCORE, Score
+from demur_dsl.plan import Evidence
 from demur_dsl.syntax.tree import Atom, Call
 
 DEFAULT_FEATURES = "columns"
 
 
 class Names:
-    def __init__(self, features: Iterable[str], evidence: Iterable[str]) -> None:
+    def __init__(self, features: Iterable[str], evidence: Iterable[str], of_trials: bool = False) -> None:
         self.features, self.evidence = list(features) or [DEFAULT_FEATURES], list(evidence)
+        self._of_trials = of_trials
+        self.scores: dict[str, Evidence] = {}
+        """With trials, a name that no evidence has is that of a column of scores."""
 
     def link(self, operator: Operator) -> Operator:
         """The operator with its `using` filled in, if every name in it is declared."""
@@ -23,14 +28,16 @@ class Names:
             self._require(operator, "using", views, self.features, "features")
             return operator.replace(using=views)
         if isinstance(operator, Source):
-            self._require(operator, next(iter(operator.places()), ""), operator.inputs, self.evidence, "evidence")
+            self._require_evidence(operator, next(iter(operator.places()), ""), operator.inputs)
         if not isinstance(operator, Reading) or operator.reads == "nothing":
             return operator
         if operator.reads == "evidence":
-            name = operator.using or self._only(operator, self.evidence, "evidence")
-            self._require(operator, "using", [name], self.evidence, "evidence")
+            name = operator.using or self._only(operator, self.evidence or [SCORE], "evidence")
+            self._require_evidence(operator, "using", [name])
         else:
-            name = operator.using or self._only(operator, min(self.features, self.evidence, key=len), "features")
+            name = operator.using or self._only(
+                operator, min(self.features, self.evidence or self.features, key=len), "features"
+            )
             self._require(operator, "using", [name], self.features + self.evidence, "features or evidence")
         return operator.replace(using=name)
 
@@ -50,6 +57,12 @@ class Names:
             message = f"`{operator.op}` could use {listing(names)}"
             raise PolicyError(operator.say(Code.AMBIGUOUS, message, f"say which {kind}: `using {names[0]}`"))
         return names[0]
+
+    def _require_evidence(self, operator: Operator, field: str, used: Sequence[str]) -> None:
+        for name in (name for name in used if self._of_trials and name not in {*self.evidence, *self.features}):
+            score, span = Score(column=name), operator.span(field)
+            self.scores.setdefault(name, Evidence(name=name, steps=(score.located(span) if span else score,)))
+        self._require(operator, field, used, [*self.evidence, *self.scores], "evidence")
 
     def _require(self, operator: Operator, field: str, used: Iterable[str], known: list[str], kind: str) -> None:
         faults = []

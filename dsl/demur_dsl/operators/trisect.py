@@ -6,6 +6,7 @@ from typing import Literal
 
 from demur_dsl.diagnostics import Code, Diagnostic
 from demur_dsl.operators.base import Auto, Flow, Positive, Reading, Share, argument, operator, option, slot
+from demur_dsl.operators.verification import needs_trials
 from demur_dsl.scope import Scope
 
 
@@ -17,13 +18,15 @@ class Trisect(Reading):
     answers = True
     routes = True
     what: Literal["classes"] | None = argument("`classes` goes by the recall of the row's predicted class", None)
-    by: Literal["bel", "pl", "betP", "dsmp", "recall"] = slot("by", "the measure whose top value is looked at")
+    by: Literal["bel", "pl", "betP", "dsmp", "recall", "score"] = slot("by", "the measure whose top value is looked at")
     target: str | None = slot("for", "one class to look at; a row left negative is decided as not that class", None)
     alpha: Share | Auto | None = option("α, from which a row is positive")
     beta: Share | Auto | None = option("β, up to which a row is negative; without it none is")
     losses: tuple[float, ...] = option("`[PP, BP, NP, PN, BN, NN]`, from which α and β follow (Yao)", ())
     route: Literal["predicted", "truth"] = option("`truth` is an oracle, which looks at the true class", "predicted")
     epsilon: Positive = option("the ε of `dsmp`", 0.001)
+    far: Share | None = option("with `by score`: a trial is positive from the threshold that keeps to this FAR on dev")
+    frr: Share | None = option("with `by score`: a trial is negative below the threshold that keeps to this FRR on dev")
 
     @property
     def thresholds(self) -> tuple[float | Auto | None, float | Auto | None]:
@@ -48,13 +51,16 @@ class Trisect(Reading):
 
     @property
     def learns(self) -> bool:
-        return self.by == "recall" or super().learns
+        return self.by in {"recall", "score"} or super().learns
 
     def passes(self, flow: Flow) -> Iterable[Flow]:
-        negative = [] if self.thresholds[1] is None else [flow._replace(region="negative")]
+        negative = [] if self.thresholds[1] is None and self.frr is None else [flow._replace(region="negative")]
         return [flow._replace(region="boundary"), *negative]
 
     def check(self, scope: Scope) -> Iterator[Diagnostic]:
+        if self.by == "score" or self.far is not None or self.frr is not None:
+            yield from self._check_band(scope)
+            return
         form = "write `trisect classes by recall`, or `trisect by betP`"
         if (self.what == "classes") != (self.by == "recall"):
             yield self.say(Code.MISPLACED, "`classes` and `by recall` go together", form, at="by")
@@ -68,6 +74,16 @@ class Trisect(Reading):
             message = "every class has plausibility 1 when all classes can overlap"
             yield self.say(Code.ALL_PLAUSIBLE, message, "use `betP`, or limit `overlap`", at="by")
         yield from self._check_thresholds()
+
+    def _check_band(self, scope: Scope) -> Iterator[Diagnostic]:
+        form = "write `trisect by score with far=0.1%, frr=1%`"
+        if self.by != "score":
+            yield self.say(Code.MISPLACED, "`far` and `frr` go with `by score`", form, at="by")
+        elif idle := next(filter(self.written, ("what", "target", "alpha", "beta", "losses", "route", "epsilon")), ""):
+            yield self.say(Code.MISPLACED, "scores are trisected by `far` and `frr` alone", form, at=idle)
+        elif self.far is None:
+            yield self.say(Code.MISSING, "`trisect by score` needs `far`", form)
+        yield from needs_trials(self, scope)
 
     def _check_thresholds(self) -> Iterator[Diagnostic]:
         order = "accept, defer and reject when the class is true, then when it is false: `[0, 1, 4, 6, 1, 0]`"

@@ -4,16 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from demur import features as _built_in_features  # noqa: F401
 from demur.arrays import Floats
 from demur.data.images import image_dataset
-from demur.features.base import View
 from demur.notes import collecting, tell
-from demur.registry import implementation
 from demur.setting import Setting
+from demur.training.models import Models
 from demur_dsl.compiler import compile_source
 from demur_dsl.errors import InputError
 from demur_dsl.operators.data import Columns
+from demur_dsl.operators.projections import Lda
 from demur_dsl.source import Source
 
 
@@ -29,11 +28,14 @@ def extract(features: str, images: Any, train: Any = None) -> Floats:
     if not isinstance(features, str):
         raise InputError(f'the features come first, as text such as "hog", not {type(features).__name__}')
     plan = compile_source(Source.of(f"features {features.strip()}", "<features>"), sentence=False).plan
-    if len(plan.features) > 1 or isinstance(spec := plan.features[0].extractor, Columns):
+    if len(plan.features) > 1 or isinstance((chain := plan.features[0]).extractor, Columns):
         raise InputError('`extract` takes one kind of features of images, such as "hog with cell=8"')
-    viewer, sample = implementation(spec)(spec, Setting(plan, ())), image_dataset(images).everything()
+    if any(isinstance(step, Lda) for step in chain.then):
+        raise InputError("`lda` needs labels, and these images have none; write it in a policy file")
+    sample = image_dataset(images).everything()
+    training = sample if train is None else image_dataset(train).everything()
     with collecting() as notes:
-        view: View = viewer.extract(viewer.fit(sample if train is None else image_dataset(train).everything()), sample)
+        view = Models(Setting(plan.model_copy(update={"evidence": ()}), ()), training).view([chain.name], sample)
     if view.faults:
         codes = view.faults.codes[np.flatnonzero(view.faults.codes)]
         others = f" ({len(codes):,} images give no features)" if len(codes) > 1 else ""

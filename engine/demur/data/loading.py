@@ -16,6 +16,7 @@ from demur.registry import implementation, implements
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError
 from demur_dsl.errors import InputError, listing, suggest
 from demur_dsl.operators import data as specs
+from demur_dsl.operators.base import Operator
 from demur_dsl.plan import Class, Plan
 
 if TYPE_CHECKING:
@@ -42,8 +43,8 @@ class Loaded:
     notes: tuple[str, ...]
 
 
-def existing(spec: specs.Loader, field: str, folder: Path) -> Path:
-    """The path that a field of a `data` statement names."""
+def existing(spec: Operator, field: str, folder: Path) -> Path:
+    """The path that a field of a statement names."""
     path: Path = folder / getattr(spec, field)
     if not path.exists():
         near = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
@@ -95,16 +96,23 @@ def labelled(table: Table, spec: specs.Table | specs.Images, usual: Sequence[str
 
 def load(plan: Plan, folder: Path, given: Any = None) -> Loaded:
     """`given` is a table in memory that stands in for the plan's file."""
+    if plan.verifies and (plan.data or given is not None):
+        from demur.data.trials.loading import load_verification
+
+        return load_verification(plan, folder, given)
     if given is not None:
         spec = next((each.loader for each in plan.data if isinstance(each.loader, specs.Table)), specs.Table(path=""))
-        named = given if isinstance(given, dict) and given.keys() <= {"train", "dev", "test"} else {"all": given}
-        sources = {name: labelled(as_table(table), spec) for name, table in named.items()}
+        sources = {name: labelled(as_table(table), spec) for name, table in named_tables(given).items()}
     elif plan.data:
         sources = {each.name: implementation(each.loader)(each.loader, folder) for each in plan.data}
     else:
         hint = 'add a line such as `data table "rows.csv" with label=class`, or `data builtin wine`'
         raise PolicyError(Diagnostic(Code.MISSING, "the file has no `data` statement", None, hint))
     return assemble(plan, {name: replace(each, group=plan.study.group or each.group) for name, each in sources.items()})
+
+
+def named_tables(given: Any) -> dict[str, Any]:
+    return given if isinstance(given, dict) and given.keys() <= {"train", "dev", "test"} else {"all": given}
 
 
 def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:

@@ -11,11 +11,14 @@ from demur import features as _built_in_features  # noqa: F401
 from demur.arrays import Floats
 from demur.belief.masses import Masses
 from demur.data.dataset import Sample
+from demur.data.trials.datasets import learned_from
 from demur.evidence.base import Derived, Examples, Learner
 from demur.evidence.novelty import fit_novelty, novelty
 from demur.evidence.scaling import fit_scaler, scale
+from demur.evidence.scored import Scorer
 from demur.faults import Faults
 from demur.features.base import View
+from demur.features.projections import fit_projection, project
 from demur.registry import implementation
 from demur.setting import Setting, State
 from demur_dsl.errors import InputError
@@ -30,6 +33,7 @@ class Models:
         self._whole: Models | None = None
         plan = setting.plan
         self._viewers = {each.name: implementation(each.extractor)(each.extractor, setting) for each in plan.features}
+        self._projections = {each.name: each.then for each in plan.features}
         self._weighers = {
             each.name: [implementation(step)(step, setting) for step in each.steps] for each in plan.evidence
         }
@@ -48,6 +52,8 @@ class Models:
         elif isinstance(head, Learner):
             state, view = self._evidence_state(name), self.view(head.spec.using, sample)
             masses = head.weigh(state, scale(state, view.values)).with_faults(view.faults)
+        elif isinstance(head, Scorer):
+            masses = head.weigh(self._evidence_state(name), sample, self.view)
         else:
             masses = head.read(self._evidence_state(name), sample)
         for step in rest:
@@ -59,7 +65,7 @@ class Models:
         return novelty(state, scale(state, view.values), spec.k), view.faults
 
     def view(self, names: Sequence[str], sample: Sample) -> View:
-        views: list[View] = [self._viewers[name].extract(self._view_state(name), sample) for name in names]
+        views = [self._view(name, sample) for name in names]
         if len(views) == 1:
             return views[0]
         return View(np.hstack([view.values for view in views]), Faults.first(*(view.faults for view in views)))
@@ -81,11 +87,24 @@ class Models:
             self.states[key] = learn(self._training)
         return self.states[key]
 
-    def _view_state(self, name: str) -> State:
-        return self._state(f"features {name}", self._viewers[name].fit)
+    def _view(self, name: str, sample: Sample, depth: int | None = None) -> View:
+        """After the first `depth` of its projections, or else all of them."""
+        viewer = self._viewers[name]
+        view: View = viewer.extract(
+            self._state(f"features {name}", lambda rows: viewer.fit(learned_from(rows))), sample
+        )
+        for place in range(len(self._projections[name][:depth])):
+            view = project(self._state(f"projection {place + 1} of {name}", partial(self._project, name, place)), view)
+        return view
+
+    def _project(self, name: str, place: int, training: Sample) -> State:
+        rows = learned_from(training)
+        return fit_projection(self._projections[name][place], self._view(name, rows, place), lambda: rows.truth)
 
     def _evidence_state(self, name: str) -> State:
         head = self._weighers[name][0]
+        if isinstance(head, Scorer):
+            return self._state(f"evidence {name}", lambda training: head.fit(training, self.view))
         if not isinstance(head, Learner):
             return self._state(f"evidence {name}", lambda training: head.bind(training.dataset))
         fit = partial(head.refit, whole=self._whole._evidence_state(name)) if self._whole else head.fit

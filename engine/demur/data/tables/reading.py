@@ -26,17 +26,17 @@ BATCH_ROWS = 200_000
 _OPENING_ROWS = 1000
 
 
-def read_table(path: Path | str) -> Table:
-    """The whole of a file, or of standard input for `-`."""
+def read_table(path: Path | str, text: Format = read_delimited) -> Table:
+    """The whole of a file, or of standard input for `-`. `text` reads a file whose suffix tells no format."""
     with _opened(path) as file:
         data = file.read()
-    (table,) = _tables(path, iter([data]))
+    (table,) = _tables(path, iter([data]), text)
     if not len(table):
         raise InputError(f"{table.name}: there is a header but no rows below it")
     return replace(table, file_digest=cache(lambda: hashlib.sha256(data).hexdigest()))
 
 
-def read_batches(path: Path | str) -> Iterator[Table]:
+def read_batches(path: Path | str, text: Format = read_delimited) -> Iterator[Table]:
     """The same rows as `read_table`, in bounded memory. A header alone gives one empty table."""
 
     def blocks() -> Iterator[bytes]:
@@ -51,7 +51,7 @@ def read_batches(path: Path | str) -> Iterator[Table]:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     rows = 0
-    for table in _tables(path, blocks()):
+    for table in _tables(path, blocks(), text):
         table = replace(table, file_digest=digest if str(path) != "-" and Path(path).is_file() else None)
         for start in range(0, len(table), BATCH_ROWS):
             yield replace(_slice(table, start, BATCH_ROWS), first_row=rows + start)
@@ -89,9 +89,9 @@ FORMATS: dict[str, Format] = {".arff": _from_text(read_arff)}
 """By suffix. Any other file is delimited text."""
 
 
-def _tables(path: Path | str, blocks: Iterator[bytes]) -> Iterator[Table]:
+def _tables(path: Path | str, blocks: Iterator[bytes], text: Format) -> Iterator[Table]:
     opening = None
-    for table in FORMATS.get(Path(path).suffix.lower(), _from_text(read_delimited))(str(path), blocks):
+    for table in FORMATS.get(Path(path).suffix.lower(), _from_text(text))(str(path), blocks):
         opening = opening or _slice(table, 0, _OPENING_ROWS)
         yield replace(table, opening=opening)
 

@@ -14,6 +14,7 @@ from demur.belief.masses import Masses
 from demur.belief.search import Search, best_element
 from demur.policy.guarantees import cuts_between
 from demur.policy.judge import Answers, Judge, Lesson, Seen, Verdict
+from demur.policy.steps.threshold import Band
 from demur.policy.text import lookup, phrase
 from demur.registry import implements
 from demur.setting import Setting, State
@@ -28,7 +29,7 @@ _NEVER = 1.000001
 
 @implements(Trisect)
 def _trisection(spec: Trisect, setting: Setting, state: State | None = None) -> Judge[Trisect]:
-    kind: Any = ByClass if spec.what else ByRow
+    kind: Any = Band if spec.by == "score" else ByClass if spec.what else ByRow
     judge: Judge[Trisect] = kind(spec, setting, state)
     return judge
 
