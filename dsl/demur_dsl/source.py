@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 import unicodedata
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -23,20 +25,36 @@ class Source:
     @staticmethod
     def of(text: str, name: str = "<policy>") -> Source:
         if len(text) > MAX_CHARACTERS:
-            raise InputError(f"{name}: a policy holds at most {MAX_CHARACTERS:,} characters, and this one has more")
+            raise _too_long(name)
         return Source(name, "\n".join(unicodedata.normalize("NFC", text).removeprefix("\ufeff").splitlines()))
 
     @staticmethod
-    def read(path: Path) -> Source:
+    def decode(content: bytes, name: str) -> Source:
         try:
-            with path.open(encoding="utf-8") as file:
-                text = file.read(MAX_CHARACTERS + 1)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
+            return Source.of(content.decode(), name)
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
-        return Source.of(text, str(path))
+            line = content.count(b"\n", 0, error.start) + 1
+            raise InputError(f"{name}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+
+    @staticmethod
+    def read(path: Path) -> Source:
+        return Source.decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path | None) -> bytes:
+    """Of a file or of standard input, and no more than a policy could hold."""
+    try:
+        with path.open("rb") if path else nullcontext(sys.stdin.buffer) as file:
+            content = file.read(4 * MAX_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if len(content) > 4 * MAX_CHARACTERS:
+        raise _too_long(str(path or "<stdin>"))
+    return content
+
+
+def _too_long(name: str) -> InputError:
+    return InputError(f"{name}: a policy holds at most {MAX_CHARACTERS:,} characters, and this one has more")
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from itertools import groupby
 
-from demur_dsl.compiler import is_sentence
-from demur_dsl.diagnostics import PolicyError
+from demur_dsl.compiler import is_json, is_sentence
+from demur_dsl.diagnostics import Code, PolicyError, fault
+from demur_dsl.errors import InputError
 from demur_dsl.formatter.layout import Line, lay_out
 from demur_dsl.formatter.spelling import Speller, Symbols
 from demur_dsl.source import Source, Span
@@ -20,6 +21,8 @@ def format_source(source: Source, symbols: Symbols | None = None) -> str:
     >>> format_source(Source.of("Policy p=ARGMAX betp"))
     'policy p = argmax betP\\n'
     """
+    if is_json(source):
+        raise InputError(f"{source.name}: this is a plan in JSON, and only policy text is formatted")
     if sentence := bool(statement_spans(source)) and is_sentence(source):
         statements, spans = [parse_sentence(source)], [Span(source, statement_spans(source)[0].start, len(source.text))]
     else:
@@ -42,6 +45,9 @@ def _statement(statement: Statement, span: Span, speller: Speller, sentence: boo
     steps = sentence or STATEMENTS[statement.keyword.word] != "clause"
     tokens = tokenise(Span(span.source, span.start, line_end), steps)
     lines = lay_out(tokens, speller.spell(statement, tokens, sentence), named=statement.name is not None)
+    written = Source("", "\n".join(line.code + line.comment for line in lines))
+    if [each.kind for each in tokenise(Span(written, 0, len(written.text)), steps)] != [each.kind for each in tokens]:
+        raise fault(Code.SYNTAX, "this would read differently once formatted", statement.span, "quote its odd names")
     return lines + _comments(text[line_end : span.end].split("\n")[1 : -1 if span.end < len(text) else None])
 
 
