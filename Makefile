@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark docs
 
 demo: $(VENV)/.installed
 	$(BIN)/demur run specs/demo.policy --out results/demo
@@ -15,6 +15,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.installed
+	$(BIN)/python -m demur_dsl.reference > docs/operators.md
 
 benchmark: $(VENV)/.benchmark
 	$(BIN)/python -m tests.benchmarks $(ONLY)

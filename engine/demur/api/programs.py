@@ -1,4 +1,4 @@
-"""A policy file, by its path or its text."""
+"""A policy file or a plan in JSON, by its path or its text."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +12,7 @@ def is_path(policy: str | Path) -> bool:
     """Policy text has a space in it, and never ends as a file name does."""
     if isinstance(policy, Path) or "\n" in policy:
         return isinstance(policy, Path)
-    return policy.lower().endswith(".policy") or (len(policy) < 256 and Path(policy).is_file())
+    return policy.lower().endswith((".policy", ".json")) or (len(policy) < 256 and Path(policy).is_file())
 
 
 def open_program(
@@ -22,5 +22,6 @@ def open_program(
     if data_dir is not None and not Path(data_dir).is_dir():
         raise InputError(f"{data_dir}: there is no such folder of data")
     if is_path(policy):
-        return compile_source(Source.read(Path(policy)), params, sentence=False), Path(data_dir or Path(policy).parent)
-    return compile_source(Source.of(str(policy)), params), Path(data_dir or "")
+        program = compile_source(Source.read(Path(policy)), params, sentence=False, own_folders=data_dir is None)
+        return program, Path(data_dir or Path(policy).parent)
+    return compile_source(Source.of(str(policy)), params, own_folders=data_dir is None), Path(data_dir or "")

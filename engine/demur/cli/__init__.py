@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from demur.cli import apply, check, decide, explain, fit, init, lsp, run, test
-from demur.cli.common import show_warning
+from demur.cli import apply, check, decide, explain, fit, fmt, init, lsp, run, schema, test
+from demur.cli.common import show_error, show_warning
 from demur_dsl.errors import DemurError
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app = typer.Typer(
 for command in (init.init, check.check, run.run, fit.fit, apply.apply, decide.decide, explain.explain, lsp.lsp):
     app.command()(command)
 app.command("test")(test.run_tests)
+app.command()(fmt.fmt)
+app.command()(schema.schema)
 
 
 def _show_version(wanted: bool) -> None:
@@ -48,7 +50,7 @@ def main() -> None:
     try:
         app()
     except DemurError as error:
-        print(error if hasattr(error, "diagnostics") else f"error: {error}", file=sys.stderr)
+        show_error(error)
         sys.exit(2)
     except MemoryError as error:
         print(f"error: this does not fit in memory ({error}); use fewer rows or classes", file=sys.stderr)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from demur_dsl.errors import InputError
+from demur_dsl.errors import DemurError, InputError
 
 if TYPE_CHECKING:
     import polars as pl
@@ -27,6 +27,10 @@ def params(settings: list[str] | None) -> dict[str, str]:
     for setting in (each for each in settings or () if "=" not in each):
         raise InputError(f"`--set {setting}` gives no value; write `--set {setting}=0.5`")
     return {name.strip(): value for name, _, value in (each.partition("=") for each in settings or ())}
+
+
+def show_error(error: DemurError) -> None:
+    print(error if hasattr(error, "diagnostics") else f"error: {error}", file=sys.stderr)
 
 
 def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

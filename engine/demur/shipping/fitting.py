@@ -60,7 +60,7 @@ def fit_program(
     return fitted, Provenance(
         versions=versions(),
         file=Path(program.source.name).name,
-        text=program.source.text,
+        text=program.text,
         params={name: str(value) for name, value in params.items()},
         data=Path(table.name).name,
         sha256=table.digest(),

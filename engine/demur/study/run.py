@@ -71,7 +71,7 @@ def run_study(
     notes += sorted({note for each in tested for note in each.notes}) + verdict.cautions(policies, len(folds))
     results = Results(
         Path(program.source.name).name,
-        program.source.text,
+        program.text,
         {name: str(value) for name, value in (params or {}).items()},
         list(loaded.classes),
         list(plan.unknown),
