@@ -1,6 +1,6 @@
 """The margins of many binary support vector machines at once, as blocked matrix products."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -16,7 +16,8 @@ def one_versus_one(svc: Any) -> State:
     sign = -1 if len(svc.classes_) == 2 else 1
     if svc.kernel == "linear":
         return {"slopes": sign * svc.coef_, "offsets": sign * svc.intercept_}
-    vectors = _augmented(svc.support_vectors_, svc._gamma)
+    precomputed = svc.kernel == "precomputed"
+    vectors = {"support": svc.support_} if precomputed else _augmented(svc.support_vectors_, svc._gamma)
     ends = np.cumsum([0, *svc.n_support_])
     return {**vectors, "duals": sign * svc.dual_coef_, "offsets": sign * svc.intercept_, "ends": ends}
 
@@ -30,7 +31,9 @@ def one_versus_rest(machines: Sequence[Any], features: Floats) -> State:
     duals = np.zeros((len(machines), len(rows)))
     for dual, svc in zip(duals, machines, strict=True):
         dual[np.searchsorted(rows, svc.support_)] = svc.dual_coef_[0]
-    return {**_augmented(features[rows], machines[0]._gamma), "duals": duals, "offsets": offsets}
+    precomputed = machines[0].kernel == "precomputed"
+    vectors = {"support": rows} if precomputed else _augmented(features[rows], machines[0]._gamma)
+    return {**vectors, "duals": duals, "offsets": offsets}
 
 
 def _augmented(vectors: Floats, gamma: float) -> State:
@@ -42,24 +45,37 @@ def _augmented(vectors: Floats, gamma: float) -> State:
 
 
 def margins(state: State, features: Floats) -> Floats:
-    """Machines × rows."""
+    """Machines × rows. For a precomputed kernel, the features are its values against the training rows."""
     if "slopes" in state:
         return np.asarray(state["slopes"] @ features.T + state["offsets"][:, None])
-    vectors, duals = state["vectors"], state["duals"]
-    ends = state.get("ends", np.array([0, len(vectors)])).tolist()
+    duals = state["duals"]
+    ends = state.get("ends", np.array([0, duals.shape[1]])).tolist()
     result = np.empty((len(state["offsets"]), len(features)))
     first, second = np.triu_indices(len(ends) - 1, 1)
-    for rows in blocks(len(features), len(vectors), least=192):
-        centred = features[rows] - state["origin"]
-        points = np.vstack([centred.T, np.einsum("ij,ij->i", centred, centred), np.ones(len(centred))])
-        sums = np.zeros((len(ends) - 1, len(duals), len(centred)))
+    for rows in blocks(len(features), duals.shape[1], least=192):
+        count, kernel = len(features[rows]), _kernel(state, features[rows])
+        sums = np.zeros((len(ends) - 1, len(duals), count))
         for total, (start, end) in zip(sums, pairwise(ends), strict=True):
-            for part in blocks(end - start, len(centred)):
-                kernel = vectors[start:end][part] @ points
-                total += duals[:, start:end][:, part] @ np.exp(kernel, out=kernel)
+            for part in blocks(end - start, count):
+                vectors = slice(start + part.start, start + part.stop)
+                total += duals[:, vectors] @ kernel(vectors)
         result[:, rows] = sums[first, second - 1] + sums[second, first] if "ends" in state else sums[0]
     result += state["offsets"][:, None]
     return result
+
+
+def _kernel(state: State, features: Floats) -> Callable[[slice], Floats]:
+    """Gives some support vectors × these rows."""
+    if "support" in state:
+        return lambda vectors: features[:, state["support"][vectors]].T
+    centred = features - state["origin"]
+    points = np.vstack([centred.T, np.einsum("ij,ij->i", centred, centred), np.ones(len(centred))])
+
+    def radial(vectors: slice) -> Floats:
+        exponents: Floats = state["vectors"][vectors] @ points
+        return np.exp(exponents, out=exponents)
+
+    return radial
 
 
 def svm_margins(svc: Any, features: Any) -> Floats:

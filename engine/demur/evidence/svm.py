@@ -9,7 +9,8 @@ from demur.belief.gauges import probabilities
 from demur.belief.masses import Masses
 from demur.evidence.base import Examples, Learner
 from demur.evidence.binary import Contests, first_share
-from demur.evidence.margins import margins, one_versus_one, one_versus_rest
+from demur.evidence.kernels import Chi2Kernel, Kernel
+from demur.evidence.margins import margins
 from demur.evidence.sharpness import fit_sharpness
 from demur.registry import implements
 from demur.setting import Setting, State
@@ -25,6 +26,7 @@ class SvmLearner(Learner[Svm]):
     def __init__(self, spec: Svm, setting: Setting) -> None:
         super().__init__(spec, setting)
         self.printed = spec.mass == "printed"
+        self._kernel = (Chi2Kernel if spec.kernel == "chi2" else Kernel)(spec, setting)
         if spec.combine not in {"dempster", "conjunctive"}:
             contests = self._contests(np.arange(self.frame.size))
             try:
@@ -34,6 +36,7 @@ class SvmLearner(Learner[Svm]):
                 raise PolicyError(spec.say(Code.TOO_LARGE, message, way_out, at="combine")) from None
 
     def fit(self, examples: Examples) -> State:
+        kernel, examples = self._kernel.fit(examples)
         trials, accuracies, count = [], [], 0
         for fit, held in examples.trials(self.setting.seed):
             machine = self.machine(fit)
@@ -52,30 +55,24 @@ class SvmLearner(Learner[Svm]):
             return probabilities(trial[0].fuse(first_share(trial[1] * sharpness), reliability))
 
         sharpness = 1.0 if self.printed else fit_sharpness(trials, fused, 0.25, 16)
-        return {**self.machine(examples), "reliability": reliability, "sharpness": sharpness}
+        return {**kernel, **self.machine(examples), "reliability": reliability, "sharpness": sharpness}
 
     def refit(self, examples: Examples, whole: State) -> State:
-        return {**self.machine(examples), "reliability": whole["reliability"], "sharpness": whole["sharpness"]}
+        kernel, examples = self._kernel.fit(examples)
+        return {**kernel, **self.machine(examples), **{key: whole[key] for key in ("reliability", "sharpness")}}
 
     def weigh(self, state: State, features: Floats) -> Masses:
         contests, parts = self._contests(state["present"]), []
         for rows in [*blocks(len(features), contests.count // 16, least=192)] or [slice(0)]:
-            shares = first_share(_relative(state, features[rows]) * state["sharpness"], self.printed)
+            relative = _relative(state, self._kernel.inputs(state, features[rows]))
+            shares = first_share(relative * state["sharpness"], self.printed)
             parts.append(contests.fuse(shares, state["reliability"], self.spec.combine))
-        return parts[0] if len(parts) == 1 else type(parts[0]).stack(parts)
+        masses = parts[0] if len(parts) == 1 else type(parts[0]).stack(parts)
+        return masses.with_faults(self._kernel.faults(features))
 
     def machine(self, examples: Examples) -> State:
         """The trained machines, with λ: the mean size of each one's negative and positive training margins."""
-        from sklearn.svm import SVC
-
-        present, features = np.unique(examples.truth), examples.features
-        options = {"C": self.spec.C, "kernel": self.spec.kernel, "gamma": self.spec.gamma, "random_state": 0}
-        if self.spec.strategy == "ovo":
-            state = one_versus_one(SVC(**options).fit(features, examples.truth))
-        else:
-            state = one_versus_rest(
-                [SVC(**options).fit(features, examples.truth == each) for each in present], features
-            )
+        present, state = np.unique(examples.truth), self._kernel.train(examples)
         state["present"] = present
         sums, counts = np.zeros((2, 2, self._contests(present).count))
         for entered, _, values in self._own_margins(state, examples):

@@ -28,6 +28,11 @@ class Viewer(ABC, Generic[Spec]):
     def __init__(self, spec: Spec, setting: Setting) -> None:
         self.spec, self.setting = spec, setting
 
+    @property
+    def width(self) -> int | None:
+        """The number of features, unless only the data knows it."""
+        return None
+
     @abstractmethod
     def fit(self, training: Sample) -> State: ...
 
