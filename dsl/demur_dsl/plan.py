@@ -9,6 +9,7 @@ from demur_dsl.frame import FREE, Overlap, Terms
 from demur_dsl.metrics import METRICS
 from demur_dsl.node import Node
 from demur_dsl.operators.base import Reading, Steps, registered, walk
+from demur_dsl.operators.cutting import Cutter
 from demur_dsl.operators.data import Extractor, Loader
 from demur_dsl.operators.evidence import Learner, Source
 from demur_dsl.operators.projections import Projection
@@ -19,6 +20,7 @@ from demur_dsl.operators.verification import Lausanne, Score, Trials
 class Data(Node):
     name: Literal["all", "train", "dev", "test"]
     loader: Annotated[SerializeAsAny[Loader], registered("data")]
+    cut: Annotated[SerializeAsAny[Cutter], registered("data")] | None = None
 
 
 class Class(Node):
@@ -101,6 +103,11 @@ class Plan(Node):
     @property
     def class_names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.classes)
+
+    @property
+    def cut(self) -> Cutter | None:
+        """How images become rows, if a row is not a whole image."""
+        return next((each.cut for each in self.data if each.cut), None)
 
     @property
     def verifies(self) -> bool:

@@ -17,6 +17,7 @@ from demur_dsl.binding.values import read
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
 from demur_dsl.errors import closest
 from demur_dsl.operators.base import walk
+from demur_dsl.operators.cutting import Cutter
 from demur_dsl.operators.data import Columns
 from demur_dsl.operators.evidence import GivenMasses, Svm
 from demur_dsl.operators.flow import Branch, Condition, When
@@ -143,7 +144,15 @@ class Binder:
                 statement.name.span,
                 *respell(statement.name.text, ["train", "dev", "test"], statement.name.span),
             )
-        return Data(name=name, loader=self._single(statement)).located(statement.span)
+        loader, *rest = self._chain(statement.chain, "data", self.params.resolve)
+        if isinstance(loader, Cutter):
+            hint = f'write `data images "folder" then {loader.op} {loader.size}`'
+            raise PolicyError(loader.say(Code.MISPLACED, f"`{loader.op}` needs images before it", hint))
+        cut = rest.pop(0) if rest and isinstance(rest[0], Cutter) else None
+        if rest:
+            message = f"`{rest[0].op}` cannot follow `{(cut or loader).op}`"
+            raise PolicyError(rest[0].say(Code.MISPLACED, message, "remove this step"))
+        return Data(name=name, loader=loader, cut=cut).located(statement.span)
 
     def _features(self, name: str, statement: Statement) -> Features:
         steps = self._chain(statement.chain, "features", self.params.resolve)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from demur_dsl.checker import declarations, policies, verification
+from demur_dsl.checker import cuts, declarations, policies, verification
 from demur_dsl.diagnostics import Code, Diagnostic
 from demur_dsl.errors import TooLargeError
 from demur_dsl.operators.base import Operator, walk
@@ -22,6 +22,7 @@ def check(
     if frame_faults:
         scope = Scope(None, plan.overlap, traits)
     yield from declarations.check_data(plan)
+    yield from cuts.check_cuts(plan)
     yield from declarations.check_baseline(plan)
     yield from verification.check_verification(plan)
     yield from declarations.check_evidence(plan)
@@ -37,7 +38,7 @@ def check(
 
 
 def _operators(plan: Plan) -> Iterator[Operator]:
-    yield from (data.loader for data in plan.data)
+    yield from (step for data in plan.data for step in (data.loader, data.cut) if step)
     yield from (step for features in plan.features for step in (features.extractor, *features.then))
     yield from (step for evidence in plan.evidence for step in evidence.steps)
     yield from (step for policy in plan.policies for step in walk(policy.steps))

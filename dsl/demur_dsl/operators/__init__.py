@@ -3,6 +3,7 @@
 from demur_dsl.operators import (
     answers,
     argmax,
+    cutting,
     data,
     evidence,
     flow,
@@ -10,6 +11,7 @@ from demur_dsl.operators import (
     projections,
     reject,
     study,
+    textures,
     trisect,
     verification,
 )
@@ -17,6 +19,7 @@ from demur_dsl.operators import (
 __all__ = [
     "answers",
     "argmax",
+    "cutting",
     "data",
     "evidence",
     "flow",
@@ -24,6 +27,7 @@ __all__ = [
     "projections",
     "reject",
     "study",
+    "textures",
     "trisect",
     "verification",
 ]

@@ -1,14 +1,21 @@
 """Where rows come from, and the views of them."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from demur_dsl.operators.base import Operator, argument, operator, option
+from demur_dsl.diagnostics import Code, Diagnostic
+from demur_dsl.operators.base import Count, Operator, Shape, argument, operator, option
+from demur_dsl.scope import Scope
 
 
 class Loader(Operator):
     kind = "data"
+
+    @property
+    def gives_images(self) -> bool:
+        return False
 
 
 @operator
@@ -30,14 +37,44 @@ class Images(Loader):
     labels: str | None = option("a table with a row for each image: its file's name, its label and any other columns")
     label: str | None = option("the column of true classes; by default the only other one, or the one called label")
     group: str | None = option("a column whose equal values never straddle a split")
+    together: Count | str | None = option(
+        'groups by name: so many files in turn, or those alike in the brackets of a regular expression, as in "(.*)_"'
+    )
+    masks: str | None = option("a folder with a mask for each image, of the same name and size")
+    legend: Annotated[tuple[tuple[str, str], ...], Shape.MAP] = option(
+        "the label of each value of the masks, as in `{0: sand, 255: rock}`; by default the value itself", ()
+    )
+    boxes: str | None = option("a table with a row for each box: its image, x1, y1, x2, y2 and its label")
+
+    paths = (*Loader.paths, "masks", "boxes")
+
+    @property
+    def gives_images(self) -> bool:
+        return True
+
+    @property
+    def by_pixel(self) -> bool:
+        """Parts of an image have labels, and the whole has none."""
+        return bool(self.masks or self.boxes)
+
+    def check(self, scope: Scope) -> Iterable[Diagnostic]:
+        for one, other, what in (("masks", "boxes", "the labels"), ("group", "together", "the groups")):
+            if getattr(self, one) and getattr(self, other):
+                yield self.say(Code.MISPLACED, f"`{one}` and `{other}` both give {what}", "keep one", at=other)
+        if self.legend and not self.masks:
+            yield self.say(Code.MISPLACED, "`legend` has no effect without `masks`", "leave it out", at="legend")
 
 
 @operator
 class Builtin(Loader):
-    """A set that ships inside scikit-learn."""
+    """A set that ships inside scikit-learn, or the brick, grass and gravel `textures` of scikit-image."""
 
     op: Literal["builtin"] = "builtin"
-    name: Literal["iris", "wine", "digits", "breast_cancer"] = argument("which one")
+    name: Literal["iris", "wine", "digits", "breast_cancer", "textures"] = argument("which one")
+
+    @property
+    def gives_images(self) -> bool:
+        return self.name == "textures"
 
 
 class Extractor(Operator):

@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 UNKNOWN = -1
 """The truth of a row of an `unknown` class."""
 LEFT_OUT = -2
+MIXED = -3
+"""The truth of a row that holds the first of a dataset's `mixtures`; one less for the second, and so on."""
+
+Region = tuple[int, ...]
+"""The classes that a row holds together, in order, and last `UNKNOWN` if it holds an unknown one too."""
 
 _Value = TypeVar("_Value")
 
@@ -31,13 +36,16 @@ _Value = TypeVar("_Value")
 class Dataset:
     source: Table | Masses
     truth: Ints | None = None
-    """For each row: the place of its class, `UNKNOWN` or `LEFT_OUT`. New rows have none."""
+    """For each row: the place of its class, `UNKNOWN`, `LEFT_OUT`, or from `MIXED` down. New rows have none."""
     groups: Ints | None = None
     label: str | None = None
     """The column of the labels."""
     group: str | None = None
     images: Images | None = None
     """An image for each row of the table, read only when a feature asks for it."""
+    mixtures: tuple[Region, ...] = ()
+    shown: tuple[str, ...] = ()
+    """The columns that say where in its image a row is."""
     _memo: dict[Hashable, Any] = field(default_factory=dict)
     lock: RLock = field(default_factory=RLock)
     """Held while something that is remembered grows."""
@@ -56,7 +64,7 @@ class Dataset:
     @property
     def roles(self) -> set[str]:
         """The columns that can be no features."""
-        return {column for column in (self.label, self.group) if column}
+        return {column for column in (self.label, self.group, *self.shown) if column}
 
     @cached_property
     def about(self) -> pl.DataFrame:
@@ -65,9 +73,8 @@ class Dataset:
 
         table = self.table
         truth = [table.text(self.label).alias("truth")] if self.label else []
-        return pl.DataFrame(
-            [pl.Series("row", np.arange(len(self)) + table.first_row), *ids_of(table, self.roles), *truth]
-        )
+        rows, places = pl.Series("row", np.arange(len(self)) + table.first_row), map(table.cells.get_column, self.shown)
+        return pl.DataFrame([rows, *ids_of(table, self.roles), *places, *truth])
 
     def remember(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
         """Works a thing out once, for all the folds and workers that ask for it."""

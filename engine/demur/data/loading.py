@@ -1,7 +1,7 @@
 """From a plan's `data` statements to datasets with a frame."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import combinations
 from pathlib import Path
@@ -10,19 +10,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from demur.arrays import Ints
-from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset
+from demur.data.dataset import LEFT_OUT, MIXED, UNKNOWN, Dataset
+from demur.data.mixtures import code_mixtures
 from demur.data.tables import Table, as_table, read_table
 from demur.registry import implementation, implements
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError
 from demur_dsl.errors import InputError, listing, suggest
 from demur_dsl.operators import data as specs
 from demur_dsl.operators.base import Operator
-from demur_dsl.plan import Class, Plan
+from demur_dsl.plan import Class, Data, Plan
 
 if TYPE_CHECKING:
     from demur.data.images import Images
 
 MAX_CLASSES = 1000
+BACKGROUND = "background"
+"""The label of what lies in no box."""
 LABEL_COLUMNS = ("label", "class", "target", "truth")
 
 
@@ -34,6 +37,9 @@ class Labelled:
     label: str
     group: str | None = None
     images: "Images | None" = None
+    mixed: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The labels that stand for several labels together."""
+    shown: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,15 +49,15 @@ class Loaded:
     notes: tuple[str, ...]
 
 
-def existing(spec: Operator, field: str, folder: Path) -> Path:
+def existing(spec: Operator, at: str, folder: Path) -> Path:
     """The path that a field of a statement names."""
-    path: Path = folder / getattr(spec, field)
+    path: Path = folder / getattr(spec, at)
     if not path.exists():
         near = [each.name for each in path.parent.glob("*")] if path.parent.is_dir() else []
         hint = suggest(path.name, near) if near else ""
         hint = hint if hint.startswith("did") else "a path starts at the policy file's folder, or at `--data-dir`"
         kind = "file" if path.suffix or isinstance(spec, specs.Table) else "folder"
-        raise PolicyError(spec.say(Code.DATA, f"there is no {kind} `{path}`", hint, at=field))
+        raise PolicyError(spec.say(Code.DATA, f"there is no {kind} `{path}`", hint, at=at))
     return path
 
 
@@ -63,17 +69,26 @@ def _load_table(spec: specs.Table, folder: Path) -> Labelled:
 @implements(specs.Images)
 def _load_images(spec: specs.Images, folder: Path) -> Labelled:
     from demur.data.images.labelling import open_labelled
+    from demur.data.images.together import COLUMN, with_groups
 
-    listed = existing(spec, "labels", folder) if spec.labels else None
-    table, images = open_labelled(spec, existing(spec, "path", folder), listed)
+    listed, boxes = (existing(spec, at, folder) if getattr(spec, at) else None for at in ("labels", "boxes"))
+    table, images = open_labelled(spec, existing(spec, "path", folder), listed, boxes)
     others = [column for column in table.columns if column not in {*table.index_columns(), spec.group}]
-    source = labelled(table, spec, others if len(others) == 1 else (*LABEL_COLUMNS, "labels"))
-    whole = replace(table, file_digest=lambda: sha256(table.digest().encode() + images.digest()).hexdigest())
+    usual = others if len(others) == 1 else (*LABEL_COLUMNS, "labels")
+    source = Labelled(table, "", spec.group) if spec.by_pixel else labelled(table, spec, usual)
+    if spec.together:
+        source = replace(source, table=with_groups(table, spec), group=COLUMN)
+    whole = replace(source.table, file_digest=lambda: sha256(table.digest().encode() + images.digest()).hexdigest())
     return replace(source, table=whole, images=images)
 
 
 @implements(specs.Builtin)
 def _load_builtin(spec: specs.Builtin, folder: Path) -> Labelled:
+    if spec.gives_images:
+        from demur.data.images.textures import textures
+
+        table, images = textures()
+        return Labelled(table, "label", images=images)
     from sklearn import datasets
 
     bunch = getattr(datasets, f"load_{spec.name}")()
@@ -83,10 +98,10 @@ def _load_builtin(spec: specs.Builtin, folder: Path) -> Labelled:
 
 def labelled(table: Table, spec: specs.Table | specs.Images, usual: Sequence[str] = LABEL_COLUMNS) -> Labelled:
     """Finds the columns that a `data` statement names. If it names no label, one of the `usual` columns holds it."""
-    for field, name in (("label", spec.label), ("group", spec.group)):
+    for at, name in (("label", spec.label), ("group", spec.group)):
         if name is not None and table.find(name) is None:
             hint = suggest(name, table.columns) if table.headed else "with no header, columns are named 1, 2, ..."
-            raise PolicyError(spec.say(Code.DATA, f"{table.name} has no column `{name}`", hint, at=field))
+            raise PolicyError(spec.say(Code.DATA, f"{table.name} has no column `{name}`", hint, at=at))
     labels = list(filter(None, map(table.find, [spec.label] if spec.label else usual)))
     if len(labels) != 1:
         message = f"which column of {table.name} holds the labels?"
@@ -104,11 +119,21 @@ def load(plan: Plan, folder: Path, given: Any = None) -> Loaded:
         spec = next((each.loader for each in plan.data if isinstance(each.loader, specs.Table)), specs.Table(path=""))
         sources = {name: labelled(as_table(table), spec) for name, table in named_tables(given).items()}
     elif plan.data:
-        sources = {each.name: implementation(each.loader)(each.loader, folder) for each in plan.data}
+        return assemble(plan, {each.name: _opened(each, plan, folder) for each in plan.data})
     else:
         hint = 'add a line such as `data table "rows.csv" with label=class`, or `data builtin wine`'
         raise PolicyError(Diagnostic(Code.MISSING, "the file has no `data` statement", None, hint))
     return assemble(plan, {name: replace(each, group=plan.study.group or each.group) for name, each in sources.items()})
+
+
+def _opened(data: Data, plan: Plan, folder: Path) -> Labelled:
+    source: Labelled = implementation(data.loader)(data.loader, folder)
+    source = replace(source, group=plan.study.group or source.group)
+    if data.cut:
+        from demur.data import cutting as _built_in_cuts  # noqa: F401
+
+        source = implementation(data.cut)(data.cut, source, data.loader, plan, folder)
+    return source
 
 
 def named_tables(given: Any) -> dict[str, Any]:
@@ -119,13 +144,19 @@ def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:
     declared = [*plan.unknown, *(label for each in plan.classes for label in each.labels)]
     coded = {name: each.table.labels(each.label, declared) for name, each in sources.items()}
     found = list(dict.fromkeys(label for name in sorted(coded, reverse=True) for label in coded[name][1]))
-    _require_labels(plan, found)
+    mixed = {text: labels for each in sources.values() for text, labels in each.mixed.items()}
+    found = [label for label in found if label not in mixed]
+    _require_labels(plan, [*found, *(label for labels in mixed.values() for label in labels)])
+    if plan.cut:  # The first class is the target of a detector.
+        found.sort(key=lambda label: label == BACKGROUND)
     classes = plan.classes or _classes_found(found, plan.unknown, next(iter(sources.values())))
     if "train" in coded and (unseen := [each.name for each in classes if not {*each.labels} & {*coded["train"][1]}]):
         hint = "correct the label, declare it `unknown`, or name the others in `classes`"
         raise InputError(f"{sources['train'].table.name}: no training row is labelled {listing(unseen)}; {hint}")
     places = {label: place for place, each in enumerate(classes) for label in each.labels}
     places.update(dict.fromkeys(plan.unknown, UNKNOWN))
+    mixed_places, mixtures = code_mixtures(mixed, places)
+    places.update({text: place for text, place in mixed_places.items() if place != LEFT_OUT})
     datasets, notes = {}, []
     for name, source in sources.items():
         codes, labels = coded[name]
@@ -135,9 +166,13 @@ def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:
             notes.append(f"{source.table.name}: {count:,} rows labelled {listing(others)} are left out")
         if (unlabelled := np.flatnonzero(codes < 0)).size:
             notes.append(f"{source.table.place(unlabelled[0])}: {len(unlabelled):,} rows with no label are left out")
+        if (truth <= MIXED).any():
+            notes.append(f"{source.table.name}: {np.sum(truth <= MIXED):,} mixed tiles are tested and never trained on")
         group = source.table.require(source.group, "the groups") if source.group else None
         groups = _groups(source.table, group, truth) if group else None
-        datasets[name] = Dataset(source.table, truth, groups, source.label, group, source.images)
+        datasets[name] = Dataset(
+            source.table, truth, groups, source.label, group, source.images, mixtures, source.shown
+        )
     _require_apart(datasets)
     return Loaded(tuple(each.name for each in classes), datasets, tuple(notes))
 
@@ -154,8 +189,8 @@ def _classes_found(labels: Sequence[str], unknown: Sequence[str], source: Labell
 def _require_labels(plan: Plan, labels: list[str]) -> None:
     wanted = [(each, "", label) for each in plan.classes for label in each.labels]
     faults = [
-        node.say(Code.UNKNOWN_CLASS, f"no row is labelled `{label}`", suggest(label, labels), at=field)
-        for node, field, label in (*wanted, *((plan, "unknown", label) for label in plan.unknown))
+        node.say(Code.UNKNOWN_CLASS, f"no row is labelled `{label}`", suggest(label, labels), at=at)
+        for node, at, label in (*wanted, *((plan, "unknown", label) for label in plan.unknown))
         if label not in labels
     ]
     if faults:

@@ -16,14 +16,17 @@ _TOO_LARGE = f"the limit is {MAX_PIXELS:,} pixels; shrink it or cut it up"
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
-def decode(path: Path) -> Pixels:
-    """The format is told by the content. The size is checked on the header, before any pixel is read."""
+def decode(path: Path, indices: bool = False) -> Pixels:
+    """The format is told by the content. The size is checked on the header, before any pixel is read.
+
+    With `indices`, as for a mask, an image with a palette gives their numbers in place of their colours.
+    """
     try:
         with Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Unusable(f"it is {image.width:,} × {image.height:,}, and {_TOO_LARGE}")
             ImageOps.exif_transpose(image, in_place=True)
-            return _shown(image)
+            return np.asarray(image) if indices and image.mode == "P" else _shown(image)
     except Unusable:
         raise
     except Image.DecompressionBombError:

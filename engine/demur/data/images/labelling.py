@@ -15,15 +15,17 @@ from demur_dsl.errors import InputError, listing
 from demur_dsl.operators import data as specs
 
 
-def open_labelled(spec: specs.Images, path: Path, listed: Path | None) -> tuple[Table, Images]:
-    """`listed` is the file of labels, if there is one."""
+def open_labelled(
+    spec: specs.Images, path: Path, listed: Path | None, boxes: Path | None = None
+) -> tuple[Table, Images]:
+    """`listed` is the file of labels and `boxes` that of the boxes, where there is one."""
     if not path.is_dir() and path.suffix.lower() not in ARRAY_SUFFIXES:
         message = f"`{path}` is neither a folder nor a `.npz` or `.npy` file"
         raise PolicyError(spec.say(Code.DATA, message, "name the folder that holds the images", at="path"))
-    found, images = open_images(path, [listed] if listed else [])
+    found, images = open_images(path, [each for each in (listed, boxes) if each])
     if listed:
         return _by_file(found, read_table(listed)) if path.is_dir() else (_by_place(found, read_table(listed)), images)
-    if len(found.columns) > 1:
+    if len(found.columns) > 1 or spec.by_pixel:
         return found, images
     if isinstance(images, Listed) and (sorted_in_folders := _by_folder(found, images)):
         return sorted_in_folders
@@ -42,17 +44,23 @@ def _by_folder(found: Table, images: Listed) -> tuple[Table, Images] | None:
     return replace(found, cells=cells.filter(kept)), Listed([images.entries[row] for row in kept.arg_true()])
 
 
+def match_images(found: Table, table: Table) -> tuple[str, pl.Series]:
+    """The column of a table that names the most images, and for each line the id of its image, or null."""
+    spellings = _spellings(found.text("id"))
+    matches = {
+        column: _plain(table.text(column)).replace_strict(spellings["spelling"], spellings["id"], default=None)
+        for column in table.columns
+    }
+    column = max(matches, key=lambda each: matches[each].drop_nulls().n_unique(), default=None)
+    if column is None or not matches[column].count():
+        raise InputError(f"{table.name}: no column names an image of {found.name}, such as `{found.cells['id'][0]}`")
+    return column, matches[column]
+
+
 def _by_file(found: Table, labels: Table) -> tuple[Table, Images]:
     """A row for each line of the labels. The column that names the most images becomes `id`."""
-    spellings = _spellings(found.cells["id"])
-    matches = {
-        column: _plain(labels.text(column)).replace_strict(spellings["spelling"], spellings["id"], default=None)
-        for column in labels.columns
-    }
-    column = max(matches, key=lambda each: matches[each].drop_nulls().n_unique())
-    written, matched = labels.text(column), matches[column]
-    if not matched.count():
-        raise InputError(f"{labels.name}: no column names an image of {found.name}, such as `{found.cells['id'][0]}`")
+    column, matched = match_images(found, labels)
+    written = labels.text(column)
     if (blank := written.is_null().arg_true()).len():
         raise InputError(f"{labels.place(blank[0])}: column `{column}` is empty, so this row names no image")
     ids = matched.fill_null(written).alias("id")
@@ -63,7 +71,9 @@ def _by_file(found: Table, labels: Table) -> tuple[Table, Images]:
         tell(f"{labels.place(absent[0])}: {found.name} holds no image that is found by the name {names}")
     if (unlisted := found.cells["id"].filter(~found.cells["id"].is_in(ids.implode()))).len():
         tell(f"{found.name}: left out {listing(unlisted, 'and', 3)}, not listed in {labels.name}")
-    others = [labels.cells[name].alias("input_id" if name == "id" else name) for name in matches if name != column]
+    others = [
+        labels.cells[name].alias("input_id" if name == "id" else name) for name in labels.columns if name != column
+    ]
     table = replace(labels, cells=pl.DataFrame([ids, *others]), opening=None)
     return table, Listed([Path(found.name, each) for each in ids])
 

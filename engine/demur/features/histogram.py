@@ -1,0 +1,52 @@
+"""`features histogram`: the share of the pixels at each step of grey."""
+
+import numpy as np
+
+from demur.arrays import Floats, Ints
+from demur.data.dataset import Sample
+from demur.data.images import Images, Pixels, Unusable, as_grey
+from demur.data.images.patches import Patches
+from demur.data.images.sources import attempt
+from demur.features.greys import GreyViewer, steps_of_grey
+from demur.features.image_viewer import Described
+from demur.registry import implements
+from demur_dsl.operators.textures import Histogram
+
+_RUN_COUNTS = 1 << 20
+
+
+@implements(Histogram)
+class HistogramViewer(GreyViewer[Histogram]):
+    @property
+    def width(self) -> int:
+        return self.spec.bins
+
+    def describe_greys(self, greys: Pixels) -> Floats:
+        from demur.data.images.counting import count_images
+
+        return self._shares(count_images(greys, self._bin_of(greys), self.width), greys[0].size)
+
+    def images_of(self, sample: Sample) -> Images:
+        images = super().images_of(sample)
+        return images.in_runs_of(_RUN_COUNTS // self.width) if isinstance(images, Patches) else images
+
+    def described(self, images: Images, run: Ints) -> Described:
+        """Squares are counted where they lie in their image, so that those that overlap share the work."""
+        if not isinstance(images, Patches):
+            return super().described(images, run)
+        from demur.data.images.counting import count_squares
+
+        if isinstance(image := attempt(images.owner, run[0]), Unusable):
+            return [image] * len(run)
+        tops, lefts, size = images.tops[run], images.lefts[run], images.size
+        band = as_grey(image[tops.min() : tops.max() + size])
+        return self._shares(
+            count_squares(band, self._bin_of(band), self.width, tops - tops.min(), lefts, size), size**2
+        )
+
+    def _bin_of(self, greys: Pixels) -> Ints:
+        return steps_of_grey(greys.dtype, self.spec.bins, self.spec.white)
+
+    def _shares(self, counts: Ints, pixels: int) -> Floats:
+        shares = counts / pixels
+        return np.sqrt(shares, out=shares) if self.spec.root else shares
