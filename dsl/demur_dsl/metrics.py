@@ -31,8 +31,14 @@ METRICS = {
     "auroc": Metric("with two classes, area under the ROC curve of the first class's betP", True),
     "open_auroc": Metric("area under the ROC curve of known rows against unknown ones", True),
     "oscr": Metric("area under the curve of known rows right against unknown rows accepted", True),
+    "far": Metric("impostor trials that are accepted, of those with a score", False),
+    "frr": Metric("genuine trials that are refused, of those with a score", False),
+    "hter": Metric("mean of far and frr", False),
+    "eer": Metric("hter of the policy's one score, at the threshold where far and frr are closest", False),
 }
 
+VERIFICATION = ("far", "frr", "hter", "eer")
+"""Defined on trials alone."""
 THRESHOLD_FREE = ("aurc", "auroc", "open_auroc", "oscr")
-TUNABLE = tuple(name for name in METRICS if name not in {*THRESHOLD_FREE, "unknown_rejected"})
+TUNABLE = tuple(name for name in METRICS if name not in {*THRESHOLD_FREE, *VERIFICATION, "unknown_rejected"})
 """A goal cannot name `unknown_rejected`: unknown classes are never tuned on."""

@@ -27,6 +27,8 @@ def bind_call(call: Call, kind: str, resolve: Resolve) -> Operator:
         for name, introduction, written in assign(call, model, faults):
             place = model.places()[name]
             word = {OPTION: name, OTHER_OPTIONS: introduction.text}.get(place, introduction.word)
+            if place == ARGUMENT and isinstance(values.get("at"), str):
+                word = values["at"]  # In `at far 1%`, the rate goes by the word before it.
             if (f"{name}.{word}" if place == OTHER_OPTIONS else name) in spans:
                 faults.append(Diagnostic(Code.DUPLICATE, f"`{word}` is given twice", written.span, "keep one"))
             spans[name] = written.span

@@ -8,6 +8,7 @@ from typing import Any
 
 from demur.belief.masses import Masses
 from demur.data.tables import as_table, read_table
+from demur.data.trials.files import text_format
 from demur.policy.decisions import Decisions
 from demur.shipping.fitted import Fitted, GoalOutcome
 from demur.shipping.manifest import Provenance
@@ -53,7 +54,7 @@ class Model:
     def apply(self, rows: Any) -> Decisions:
         """Decides on a polars or pandas frame, a dict of columns, an array, a file, or `Masses` for given evidence."""
         if isinstance(rows, str | PathLike):
-            rows = read_table(fspath(rows))
+            rows = read_table(fspath(rows), text_format(self.fitted.plan))
         return self.fitted.decide(rows if isinstance(rows, Masses) else as_table(rows))
 
     def save(self, path: str | Path) -> None:

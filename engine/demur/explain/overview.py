@@ -35,7 +35,7 @@ def overview(plan: Plan, policies: Sequence[Policy], setting: Setting | None) ->
     for data in plan.data:
         lines += _declared("data", "" if data.name == "all" else data.name, [data.loader])
     for features in (each for each in plan.features if each.name in views and each.span()):
-        lines += _declared("features", features.name, [features.extractor])
+        lines += _declared("features", features.name, [features.extractor, *features.then])
     for evidence in (each for each in plan.evidence if each.name in used and (each.span() or plan.data)):
         lines += _declared("evidence", evidence.name, evidence.steps)
         lines += indented(algorithms.planned_fusion(evidence.steps[0], setting) if setting else [])

@@ -7,6 +7,7 @@ import numpy as np
 from demur.belief.masses import Masses
 from demur.data.dataset import UNKNOWN, Sample
 from demur.data.mass_files import Layout, read_sources
+from demur.data.trials import Population, TrialSet
 from demur.explain.subject import Subject
 from demur.explain.trace import trace
 from demur.explain.words import counted, heading, indented
@@ -29,6 +30,8 @@ def trace_row(subject: Subject, policies: Sequence[Policy], row: int) -> Iterato
         raise InputError("`--row` needs rows: a policy file with `data`, or a file of masses in `--masses`")
     datasets = subject.loaded.datasets
     dataset = datasets.get("test") or next(iter(datasets.values()))
+    if isinstance(dataset, Population):
+        raise InputError("`--row` traces a trial, and these rows are samples; `decisions.csv` has each trial's reason")
     if row >= len(dataset):
         raise _no_row(dataset.table.name, row, len(dataset))
 
@@ -41,6 +44,8 @@ def trace_row(subject: Subject, policies: Sequence[Policy], row: int) -> Iterato
     sample, trainer = Sample(dataset, np.array([row])), subject.trainer(without_row)
     place = "" if dataset.table.lines is None else f" ({dataset.table.place(row)})"
     label = dataset.table.text(dataset.label)[row] if dataset.label else None
+    if isinstance(dataset, TrialSet) and sample.truth[0] >= 0:
+        label = subject.loaded.classes[sample.truth[0]]
     truth = f"labelled {label}{', an unknown class' * bool(sample.truth[0] == UNKNOWN)}" if label else "with no label"
     yield f"Row {row}{place}, {truth}. Training leaves out {'this row' if dataset.groups is None else 'its group'}."
     for policy in policies:

@@ -75,13 +75,13 @@ class Subject:
 
     def trainer(self, keep: "Callable[[Sample], Sample]" = lambda sample: sample) -> "Trainer":
         """`keep` gives the rows of a sample that may be learned from."""
-        from demur.study.protocols import training_rows
+        from demur.study.trial_splits import fitting_rows
         from demur.training.setup import settle_on
         from demur.training.trainer import Trainer
 
         if self.loaded.classes != self.setting.classes:
             raise InputError(f"the data's classes are {', '.join(self.loaded.classes)}; leave out `--classes`")
-        training, dev = training_rows(self.loaded.datasets)
+        training, dev = fitting_rows(self.plan.study, self.loaded.datasets)
         setting, _ = settle_on(self.plan, self.loaded.classes, training.dataset, self.folder)
         return Trainer(setting, keep(training), None if dev is None else keep(dev))
 

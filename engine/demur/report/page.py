@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from demur.report import selection, wording
-from demur.report.charts import flows, sweeps, tradeoffs
-from demur.report.content import cascades, comparison, provenance, tuning
+from demur.report.charts import detection_errors, flows, sweeps, tradeoffs
+from demur.report.content import cascades, comparison, provenance, tuning, verification
 from demur.report.documents import tables
 from demur.study.results import Results
 from demur_dsl.highlight import Kind, pieces
@@ -27,8 +27,11 @@ def page(results: Results) -> str:
     tuned, goals, figures = tuning.thresholds(results, names), tuning.goals(results, names), sweeps.sweeps(results)
     curves, is_listed = tradeoffs.risk_coverage(results), len(names) < len(results.policies) <= _LONGEST_LIST
     levelled = cascades.cascades(results, selection.featured(results, _CASCADES, names))
+    trial_curves = detection_errors.curves(results)
     sections = {
         "comparison": ("Comparison", True),
+        "verification": ("Dev and test", results.verification),
+        "curves": ("Error curves", trial_curves),
         "tests": ("Paired tests", several),
         "front": ("Trade-off front", several),
         "risk": ("Risk and coverage", curves.charts),
@@ -60,6 +63,10 @@ def page(results: Results) -> str:
         cascades=[(cascades.levels(results, name, each), flows.flow(each)) for name, each in levelled.items()],
         accuracy_by_cost=tradeoffs.accuracy_by_cost(results),
         threshold_maps=cascades.threshold_maps(results, _MAP_SIDE),
+        trial_curves=trial_curves,
+        trial_sentence=verification.trial_sentence(results),
+        dev_and_test=verification.dev_and_test(results, names),
+        trial_warnings=verification.warnings(results, names),
         sweeps=figures,
         tuned=tuned,
         goals=goals,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from demur.study.results import Results
-from demur_dsl.metrics import METRICS
+from demur_dsl.metrics import METRICS, VERIFICATION
 
 Item = TypeVar("Item")
 
@@ -22,11 +22,11 @@ def values(results: Results, metric: str) -> list[float | None]:
 
 
 def main_metrics(results: Results) -> list[str]:
-    wanted = {*_ALWAYS, *results.compared, *results.front_metrics}
-    wanted |= {metric for metric in _IF_THEY_OCCUR if any(values(results, metric))}
+    wanted = {*(VERIFICATION if results.verification else _ALWAYS), *results.compared, *results.front_metrics}
+    wanted |= {metric for metric in (*_IF_THEY_OCCUR, "rejected") if any(values(results, metric))}
     wanted |= {"unknown_rejected"} if results.unknown else set()
     wanted |= {"set_size"} if "imprecise" in wanted else set()
-    return [metric for metric in METRICS if metric in wanted]
+    return [metric for metric in dict.fromkeys([*VERIFICATION, *METRICS]) if metric in wanted]
 
 
 def further_metrics(results: Results) -> list[str]:

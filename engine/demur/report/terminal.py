@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import Console
 from rich.text import Text
 
+from demur.report.content import verification
 from demur.report.content.answers import answers
 from demur.report.content.cascades import cascades, levels, threshold_maps
 from demur.report.content.comparison import comparison, front_sentence
@@ -39,6 +40,8 @@ def plain_verdict(results: Results) -> str:
 def _verdict(results: Results, width: int) -> Iterator[Text]:
     """The comparison, what training chose, and what they come to."""
     names = featured(results, _POLICIES)
+    if results.verification:
+        yield from _dev_and_test(results, names, width)
     yield from render(comparison(results, names), width)
     if (tuned := thresholds(results, names)).lines:
         yield from [Text(), *paragraph(tuned.title, width, "bold"), *render(tuned, width)]
@@ -47,6 +50,14 @@ def _verdict(results: Results, width: int) -> Iterator[Text]:
     yield from [Text(), *paragraph(results.summary, width, "bold")]
     if len(results.policies) > 1:
         yield from paragraph(front_sentence(results), width)
+
+
+def _dev_and_test(results: Results, names: list[str], width: int) -> Iterator[Text]:
+    yield from paragraph(verification.trial_sentence(results), width, "bold")
+    yield from render(verification.dev_and_test(results, names), width)
+    for sentence in verification.warnings(results, names):
+        yield from paragraph(sentence, width, "bold red")
+    yield Text()
 
 
 def _answer_tables(results: Results, width: int) -> Iterator[Text]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from demur_dsl.metrics import METRICS, THRESHOLD_FREE
+from demur_dsl.metrics import METRICS, THRESHOLD_FREE, VERIFICATION
 
 UNDEFINED = "–"
 
@@ -20,10 +20,10 @@ def is_percentage(metric: str) -> bool:
     return METRICS[metric].is_share and metric not in THRESHOLD_FREE
 
 
-def percent(share: float) -> str:
-    """One decimal, or as many as keep a share that is neither none nor all from reading so."""
+def percent(share: float, least: int = 1) -> str:
+    """The `least` decimals, or as many as keep a share that is neither none nor all from reading so."""
     gap = min(abs(share), abs(1 - share)) * 100
-    decimals = next((places for places in range(1, 7) if round(gap, places)), 1)
+    decimals = next((places for places in range(least, 7) if round(gap, places)), least)
     return f"{share:.{decimals}%}"
 
 
@@ -32,7 +32,8 @@ def number(value: float) -> str:
 
 
 def figure(metric: str, value: float | None) -> str:
-    return UNDEFINED if value is None else percent(value) if is_percentage(metric) else number(value)
+    decimals = 2 if metric in VERIFICATION else 1
+    return UNDEFINED if value is None else percent(value, decimals) if is_percentage(metric) else number(value)
 
 
 def gap(metric: str, value: float | None) -> str:

@@ -10,12 +10,13 @@ from threadpoolctl import threadpool_limits
 
 from demur.data.dataset import Sample
 from demur.data.loading import load
+from demur.data.trials.datasets import learned_from
 from demur.notes import collecting, tell
 from demur.setting import Setting
 from demur.shipping.fitted import Fitted, GoalOutcome
 from demur.shipping.manifest import Provenance
-from demur.study.protocols import training_rows
 from demur.study.run import versions
+from demur.study.trial_splits import fitting_rows
 from demur.training.models import Models
 from demur.training.setup import settle_on
 from demur.training.trainer import Trainer
@@ -48,7 +49,7 @@ def fit_program(
     plan, policy = program.plan, choose(program.plan, name)
     with collecting() as notes:
         loaded = load(plan, folder, data)
-        training, dev = training_rows(loaded.datasets)
+        training, dev = fitting_rows(plan.study, loaded.datasets)
         setting, warnings = settle_on(plan, loaded.classes, training.dataset, folder)
         if any(map(plan.views_read, policy.readings)):
             import sklearn.svm  # noqa: F401  Loads its BLAS and OpenMP, so that the limit below reaches them.
@@ -75,9 +76,12 @@ def train(setting: Setting, policy: Policy, training: Sample, dev: Sample | None
     trained = Trainer(setting, training, dev).train(policy)
     trained.models.train_for(policy.readings)
     plan, states = _pruned(setting.plan, policy), dict(sorted(trained.models.states.items()))
-    _tell_of_faults(plan, trained.models, training.known)
+    _tell_of_faults(plan, trained.models, learned_from(training).known)
     read = {column for state in states.values() for column in state.get("columns", ())}
-    columns = tuple(column for column in training.dataset.table.columns if column in read)
+    offered = dict.fromkeys(
+        column for rows in (training, learned_from(training)) for column in rows.dataset.table.columns
+    )
+    columns = tuple(column for column in offered if column in read)
     goal = None
     if tuning := trained.tuning:
         reached = {name: value if isfinite(value) else None for name, value in tuning.reached.items()}

@@ -1,6 +1,7 @@
 """A fitted policy applied to files of any length, a bounded number of rows at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import polars as pl
 
 from demur.data.dataset import ids_of
 from demur.data.tables import Table, read_batches
+from demur.data.trials.files import text_format
 from demur.policy.invalid import InvalidRows
 from demur.shipping.fitted import Fitted
 from demur_dsl.errors import InputError
@@ -22,12 +24,13 @@ def read_data(fitted: Fitted, paths: Sequence[str]) -> tuple[list[str], Iterator
         raise InputError("standard input can be read only once; give `-` once")
     ids: dict[str, None] = {}
     streams: list[Iterator[Table]] = []
+    read = partial(read_batches, text=text_format(fitted.plan))
     for path in paths:
-        first = fitted.bind(next(stream := read_batches(path)))
+        first = fitted.bind(next(stream := read(path)))
         ids |= dict.fromkeys(column.name for column in ids_of(first, fitted.columns))
         # A later file is opened again in its turn, so that many files take no more memory than one.
         reopens = streams and path != "-" and Path(path).is_file()
-        streams.append(read_batches(path) if reopens else chain(iter([first]), stream))
+        streams.append(read(path) if reopens else chain(iter([first]), stream))
     return list(ids), chain.from_iterable(streams)
 
 

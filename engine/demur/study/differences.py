@@ -11,8 +11,12 @@ from demur.study.rounding import written
 
 
 def differences(gains: Floats, design: Design, learned: Bools, tested: Bools) -> list[list[Difference]]:
-    """From metrics × folds × moments × policies. All the tests of a study are one family for Holm's correction."""
-    spreads = [_paired(each, design, learned) for each in gains]
+    """From metrics × folds × moments × policies."""
+    return tested_gaps([_paired(each, design, learned) for each in gains], tested)
+
+
+def tested_gaps(spreads: list[Spread], tested: Bools) -> list[list[Difference]]:
+    """From a spread for each metric. All the tests of a study are one family for Holm's correction."""
     raw = np.array([p_values(spread) for spread in spreads])
     adjusted = np.ones_like(raw)
     adjusted[:, tested] = holm(raw[:, tested].ravel()).reshape(len(raw), -1)

@@ -9,6 +9,7 @@ import numpy as np
 from demur.arrays import ALL, Rows
 from demur.data.splits import deal, generator
 from demur.metrics.curves import Ranking
+from demur.metrics.error_rates import Side
 from demur.metrics.family import Family
 from demur.notes import collecting
 from demur.policy.flow import Procedure
@@ -17,6 +18,7 @@ from demur.study.levels import cascade
 from demur.study.protocols import Fold
 from demur.study.scoring import Scores, score
 from demur.study.sweeps import kindred, run_together
+from demur.study.verifying import measure_sides
 from demur.training.readings import OnDemand
 from demur.training.trainer import Trainer
 
@@ -29,6 +31,8 @@ class Tested:
     scores: dict[str, Scores]
     families: list[tuple[list[str], Family]]
     notes: list[str]
+    sides: dict[str, Side]
+    """The errors on `dev` and on `test`, if the rows are trials."""
 
 
 def run_fold(setting: Setting, blanks: Mapping[str, Procedure], fold: Fold, in_parts: bool) -> Tested:
@@ -55,4 +59,5 @@ def run_fold(setting: Setting, blanks: Mapping[str, Procedure], fold: Fold, in_p
                 flow = member.procedure.run(readings(member.models)) if family.judge else family.flow
                 levels = cascade(member.procedure, flow, truth)
                 scores[member.policy.name] = replace(scores[member.policy.name], cascade=levels)
-    return Tested(fold, scores, families, notes)
+        sides = measure_sides(fold, kinds, [family for _, family in families], readings)
+    return Tested(fold, scores, families, notes, sides)

@@ -13,7 +13,7 @@ from demur.study.differences import differences
 from demur.study.fold import Tested
 from demur.study.intervals import defined_mean, interval, ratio_spread, replicate_spread
 from demur.study.levels import pooled_cascade
-from demur.study.results import Estimate, Goal, PolicyResult
+from demur.study.results import UNDEFINED, Estimate, Goal, PolicyResult
 from demur.study.rounding import written
 from demur.study.scoring import Scores
 from demur_dsl.metrics import METRICS
@@ -46,7 +46,7 @@ def pool(plan: Plan, classes: tuple[str, ...], tested: Sequence[Tested], design:
         policy.name: PolicyResult(
             policy.family,
             dict(policy.swept),
-            {name: metrics[name][place] for name in METRICS},
+            {name: metrics[name][place] if name in metrics else UNDEFINED for name in METRICS},
             {name: each[place] for name, each in zip(classes, accuracies, strict=True)},
             {name: each[place] for name, each in zip(plan.compared, gaps, strict=True) if ranked[place]},
             tables[place],

@@ -1,6 +1,8 @@
 """What a study found, as plain frozen data. This is the content of `results.json`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from demur.study.trial_results import TrialCounts, Verification
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,9 @@ class Estimate:
     count: int | None = None
     """For a share of rows: `count` of `total`, summed over all folds and repeats."""
     total: int | None = None
+
+
+UNDEFINED = Estimate(None, None, None)
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,11 @@ class PolicyResult:
     cascade: Cascade | None
     oracle: bool
     """It looks at the truth. Its figures are no result, so it is neither tested nor ranked."""
+    dev: dict[str, Estimate] = field(default_factory=dict)
+    """In verification: the error rates on the dev trials, and those from which the test ones differ beyond chance."""
+    diverges: list[str] = field(default_factory=list)
+    failures: dict[str, TrialCounts] = field(default_factory=dict)
+    """The trials of `dev` and of `test` that had no score."""
 
 
 @dataclass(frozen=True)
@@ -128,3 +138,4 @@ class Results:
     summary: str
     notes: list[str]
     versions: dict[str, str]
+    verification: Verification | None = None

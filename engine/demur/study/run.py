@@ -15,13 +15,14 @@ from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset
 from demur.data.loading import load
 from demur.notes import collecting
 from demur.policy.flow import Procedure
-from demur.registry import implementation
 from demur.study import verdict
 from demur.study.design import Design
 from demur.study.fold import Tested, run_fold
 from demur.study.pooling import pool
 from demur.study.protocols import Fold
 from demur.study.results import DataSummary, Results
+from demur.study.trial_splits import folds_of
+from demur.study.verifying import verified
 from demur.training.models import Models
 from demur.training.setup import settle_on
 from demur_dsl.compiler import Program
@@ -56,7 +57,7 @@ def run_study(
         if "all" not in loaded.datasets and not plan.study.span():
             plan = plan.model_copy(update={"study": Split()})  # Named tables in memory fix the split too.
         setting, warnings = settle_on(plan, loaded.classes, next(iter(loaded.datasets.values())), folder)
-        folds: list[Fold] = implementation(plan.study)(plan.study, loaded.datasets, loaded.classes)
+        folds = folds_of(plan.study, loaded.datasets, loaded.classes)
         # Whatever is too large is refused here, before any training.
         Models(setting, None)
         blanks = {policy.name: Procedure.of(policy.steps, setting) for policy in plan.policies}
@@ -68,7 +69,9 @@ def run_study(
     summaries = {name: _summary(dataset) for name, dataset in loaded.datasets.items()}
     policies = pool(plan, loaded.classes, tested, design)
     notes = [*map(str, in_order([*program.warnings, *warnings])), *loaded.notes, *notes]
-    notes += sorted({note for each in tested for note in each.notes}) + verdict.cautions(policies, len(folds))
+    notes += sorted({note for each in tested for note in each.notes}) + verdict.cautions(
+        policies, len(folds), plan.verifies
+    )
     results = Results(
         Path(program.source.name).name,
         program.text,
@@ -86,7 +89,7 @@ def run_study(
         notes,
         versions(),
     )
-    return Study(results, tested)
+    return Study(verified(results, plan, [each.sides for each in tested]) if plan.verifies else results, tested)
 
 
 def versions() -> dict[str, str]:

@@ -61,7 +61,7 @@ def _named(names: Sequence[str], policies: Mapping[str, PolicyResult]) -> str:
     return listing(shown, "and", 6)
 
 
-def cautions(policies: Mapping[str, PolicyResult], folds: int) -> list[str]:
+def cautions(policies: Mapping[str, PolicyResult], folds: int, of_trials: bool = False) -> list[str]:
     notes = []
     for name, policy in policies.items():
         if policy.goal and policy.goal.met < folds:
@@ -73,7 +73,7 @@ def cautions(policies: Mapping[str, PolicyResult], folds: int) -> list[str]:
         if (
             policy.metrics["delta_h"].value
             and (policy.metrics["mean_class_accuracy"].value or 0) < 0.5
-            and not policy.swept
+            and not (policy.swept or of_trials)
         ):
             notes.append(f"`{name}` is right less often than a coin, so its delta_h is no merit")
     return notes

@@ -10,8 +10,11 @@ import polars as pl
 from demur.data.tables import Table
 from demur.data.tables.cells import Dialect, read_rows
 from demur.data.tables.delimited import read_delimited
+from demur.data.tables.reading import Format
 from demur.data.tables.table import require_distinct
 from demur_dsl.errors import InputError, listing
+from demur_dsl.operators.verification import Score
+from demur_dsl.plan import Plan
 
 BOB_COLUMNS = {
     1: ("score",),
@@ -23,6 +26,11 @@ BOB_COLUMNS = {
 
 _LINE = re.compile(rb"^[ \t]*([^#\s].*)", re.MULTILINE)
 _SCORE = re.compile(r"[-+−]?([\d.,]+(e[-+]?\d+)?%?|nan|inf(inity)?|none|na)", re.IGNORECASE)
+
+
+def text_format(plan: Plan) -> Format:
+    """How the new rows for a plan's model are read."""
+    return read_scores if any(isinstance(each.steps[0], Score) for each in plan.evidence) else read_delimited
 
 
 def read_scores(name: str, blocks: Iterator[bytes], names: Sequence[str] = ()) -> Iterator[Table]:
