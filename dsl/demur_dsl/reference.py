@@ -62,7 +62,13 @@ def _written(field: str, place: str) -> str:
 def _row(model: type[Operator], name: str, place: str) -> str:
     field, kind = model.model_fields[name], annotation(model, name)
     limits = " and ".join(dict.fromkeys(_limits(kind)))
-    takes = "any value" if place == OTHER_OPTIONS else describe(kind) + (f" ({limits})" if limits else "")
+    takes = (
+        "a path"
+        if name in model.paths and "a name" in describe(kind)
+        else "any value"
+        if place == OTHER_OPTIONS
+        else describe(kind) + (f" ({limits})" if limits else "")
+    )
     default = "required" if field.is_required() else "" if field.default in (None, ()) else f"`{_value(field.default)}`"
     cells = f"`{_written(name, place)}`", takes, default, field.description or ""
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"

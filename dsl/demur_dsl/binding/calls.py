@@ -17,7 +17,8 @@ Resolve = Callable[[Syntax, str], Syntax]
 
 
 def bind_call(call: Call, kind: str, resolve: Resolve) -> Operator:
-    if not (model := operators(kind, call.operator.word).get(call.operator.word)):
+    model = operators(kind, call.operator.word).get(call.operator.word)
+    if not model or call.operator.word == "when":
         raise unknown_operator(call, kind)
     faults: list[Diagnostic] = []
     values: dict[str, Any] = {}

@@ -18,10 +18,12 @@ _STAND_INS = {
 class Cursor:
     def __init__(self, statement: Statement, form: str) -> None:
         self.items, self.statement, self.form = list(statement.items), statement, form
+        self._taken = statement.keyword.span
 
     def value(self, wanted: str) -> Syntax:
         if not self.items or isinstance(self.items[0], Mark):
             raise self._fault(wanted)
+        self._taken = self.items[0].span
         return self.items.pop(0)
 
     def skip(self, *phrases: str) -> str:
@@ -58,6 +60,8 @@ class Cursor:
         span = self.items[0].span
         stand_in = next((phrase for phrase in phrases if keyword(span.text) in _STAND_INS.get(phrase, ())), None)
         if meant := stand_in or closest(span.text, phrases):
+            if meant == ",":
+                return "did you mean `,`?", self._taken.after.through(span).becomes(",")
             whole = " " in meant and len(self.items) > 1 and is_word(self.items[1], meant.split()[1])
             return f"did you mean `{meant}`?", (span.through(self.items[1].span) if whole else span).becomes(meant)
         if phrases in {("to",), ("given",), ("is",)}:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
+from demur_dsl.errors import closest
 from demur_dsl.syntax.tree import Atom, Compound, Each, Map, Syntax, parts_of
 
 MAX_VALUES = 10_000
@@ -20,6 +21,15 @@ class Params:
     def resolve(self, value: Syntax, word: str = "") -> Syntax:
         """The value with the params in it replaced. The names in an element are classes, and stay."""
         return _bounded(self._resolve(value, (), 0))
+
+    def advise(self, said: Diagnostic) -> Diagnostic:
+        """A value of the wrong type may be a misspelt param."""
+        if said.code != Code.WRONG_TYPE or not said.span:
+            return said
+        match = closest(said.span.text, [*self.values, *(edit.text for edit in said.fix)])
+        if match not in self.values or (said.hint and not said.fix):
+            return said
+        return replace(said, hint=f"did you mean `{match}`?", fix=(said.span.becomes(match),))
 
     def _resolve(self, value: Syntax, through: tuple[str, ...], depth: int) -> Syntax:
         if depth > MAX_DEPTH:

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from demur_dsl.advice import Advice, respell
+from demur_dsl.binding.values import choices
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
 from demur_dsl.errors import closest, listing
 from demur_dsl.operators.base import OPTION, Operator, operators
@@ -81,8 +82,9 @@ def _word(item: Syntax, follower: Syntax | None, call: Call, model: type[Operato
         return f"options follow `with`: `with {span.text} ...`", span.before.becomes("with ")
     if word in {"2^theta", "d^theta"} and "over" in words:
         return f"write `over {span.text}`", span.before.becomes("over ")
+    by = model.model_fields.get("by")
+    if by and item is call.items[0] and word in map(keyword, choices(by.annotation)):
+        return f"write `{call.operator.text} by {span.text}`", span.before.becomes("by ")
     if match := closest(span.text, [*words, "then", "with"]):
         return f"did you mean `{match}`?", span.becomes(match)
-    if "by" in words and item is call.items[0] and len(call.items) % 2:
-        return f"write `{call.operator.text} by {span.text}`", span.before.becomes("by ")
     return (f"expected {listing([*words, 'with', 'then'])}; a name with spaces needs quotes",)

@@ -22,7 +22,7 @@ _WORDS = {
     "RSQB": "`]`",
     "RBRACE": "`}`",
 }
-_CONTINUATIONS = {"then", "with", "when", "using", "over", "subject", ")"}
+CONTINUATIONS = {"then", "with", "when", "using", "over", "subject", ")"}
 _SYNONYMS = {
     "import": "use",
     "include": "use",
@@ -48,10 +48,14 @@ def explain(tokens: list[Token], place: int, expected: set[str], statement: Span
     return Diagnostic(Code.SYNTAX, message, found.span, f"expected {' or '.join(choices)}")
 
 
+def meant_statement(word: Atom, known: Collection[str]) -> str | None:
+    return _SYNONYMS.get(word.word) or closest(word.text, known)
+
+
 def not_a_statement(word: Atom, statement: Span, known: Collection[str]) -> PolicyError:
-    meant = _SYNONYMS.get(word.word) or closest(word.text, known)
+    meant = meant_statement(word, known)
     hint, fix = (f"did you mean `{meant}`?", [word.span.becomes(meant)]) if meant else (suggest(word.text, known), [])
-    if word.word in _CONTINUATIONS:
+    if word.word in CONTINUATIONS:
         hint, fix = "indent this line to continue the statement above it", [word.span.before.becomes("    ")]
     elif word.text == "//":
         hint, fix = "a comment starts with `#`", [word.span.becomes("#")]

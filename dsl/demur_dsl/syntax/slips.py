@@ -55,6 +55,8 @@ def _heading(at: Failure) -> Advice | None:
         return None
     if len(at.before) == 1 and at.found.kind in {"COLON", "EQUAL"} and head not in {"policy", "param"}:
         return f"`{head}` is followed by no `{at.found.text}`", at.replacing(" ")
+    if head == "data" and len(at.before) == 2 and at.last.kind == "STRING" and at.found.kind != "COLON":
+        return f"write `table {at.last.text}`", at.last.span.before.becomes("table ")
     if len(at.before) == 2 and "EQUAL" in at.expected and head not in {"classes", "unknown", "overlap", "study"}:
         hint = f"write `=` after the name: `{head} {at.last.text} = ...`"
         if at.found.kind == "END":
