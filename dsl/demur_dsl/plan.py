@@ -1,7 +1,7 @@
 """A checked policy file. It is frozen, independent of any data, and survives a round trip through JSON."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import SerializeAsAny
 
@@ -13,8 +13,11 @@ from demur_dsl.operators.cutting import Cutter
 from demur_dsl.operators.data import Extractor, Loader
 from demur_dsl.operators.evidence import Learner, Source
 from demur_dsl.operators.projections import Projection
+from demur_dsl.operators.scan import ScanStep
 from demur_dsl.operators.study import Protocol
 from demur_dsl.operators.verification import Lausanne, Score, Trials
+
+_Scan = TypeVar("_Scan", bound=ScanStep)
 
 
 class Data(Node):
@@ -97,6 +100,7 @@ class Plan(Node):
     features: tuple[Features, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     policies: tuple[Policy, ...] = ()
+    scan: tuple[Annotated[SerializeAsAny[ScanStep], registered("scan")], ...] = ()
     study: Annotated[SerializeAsAny[Protocol], registered("study")]
     expectations: tuple[Expectation, ...] = ()
 
@@ -129,6 +133,9 @@ class Plan(Node):
         return any(step.learns or step.guarantees for step in walk(policy.steps)) or any(
             map(self.views_read, policy.readings)
         )
+
+    def scan_step(self, model: type[_Scan]) -> _Scan | None:
+        return next((step for step in self.scan if isinstance(step, model)), None)
 
     def find_evidence(self, name: str | None) -> Evidence | None:
         return next((each for each in self.evidence if each.name == name), None)

@@ -62,6 +62,11 @@ class Binder:
         self._goals = self._bind_goals()
         parts["policies"] = [policy for family in self._each("policy", self._policies) for policy in family]
         parts["evidence"] += self.names.scores.values()
+        parts["features"] += self.names.own_views.values()
+        for steps in self._each(
+            "scan", lambda kind, statement: self._chain(statement.chain, kind, self.params.resolve)
+        ):
+            parts["scan"] = steps
         split = Split() if self._statements["data"].keys() - {"all"} else Folds()
         parts["study"] = next(iter(self._each("study", lambda _, statement: self._single(statement))), split)
         parts["expectations"] = self._each("expect", lambda _, statement: bind_expectation(statement, self.params))

@@ -8,7 +8,7 @@ from demur_dsl.errors import closest, listing, suggest
 from demur_dsl.operators.base import Operator, Reading, operators
 from demur_dsl.operators.evidence import Learner, Source
 from demur_dsl.operators.verification import SCORE, Score
-from demur_dsl.plan import Evidence
+from demur_dsl.plan import Evidence, Features
 from demur_dsl.syntax.tree import Atom, Call
 
 DEFAULT_FEATURES = "columns"
@@ -20,9 +20,15 @@ class Names:
         self._of_trials = of_trials
         self.scores: dict[str, Evidence] = {}
         """With trials, a name that no evidence has is that of a column of scores."""
+        self.own_views: dict[str, Features] = {}
+        """The features that evidence brings with it."""
 
     def link(self, operator: Operator) -> Operator:
         """The operator with its `using` filled in, if every name in it is declared."""
+        if isinstance(operator, Learner) and not operator.using and (view := operator.own_view):
+            name = " ".join(map(str, view.model_dump(exclude={"cost"}).values()))
+            self.own_views[name] = Features(name=name, extractor=view)
+            return operator.replace(using=(name,))
         if isinstance(operator, Learner):
             views = operator.using or (self._only(operator, self.features, "features"),)
             self._require(operator, "using", views, self.features, "features")
@@ -35,9 +41,8 @@ class Names:
             name = operator.using or self._only(operator, self.evidence or [SCORE], "evidence")
             self._require_evidence(operator, "using", [name])
         else:
-            name = operator.using or self._only(
-                operator, min(self.features, self.evidence or self.features, key=len), "features"
-            )
+            fewest = self.evidence if self.own_views else min(self.features, self.evidence or self.features, key=len)
+            name = operator.using or self._only(operator, fewest, "features")
             self._require(operator, "using", [name], self.features + self.evidence, "features or evidence")
         return operator.replace(using=name)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from demur_dsl.checker import cuts, declarations, policies, verification
+from demur_dsl.checker.scans import check_scan
 from demur_dsl.diagnostics import Code, Diagnostic
 from demur_dsl.errors import TooLargeError
 from demur_dsl.operators.base import Operator, walk
@@ -24,6 +25,7 @@ def check(
     yield from declarations.check_data(plan)
     yield from cuts.check_cuts(plan)
     yield from declarations.check_baseline(plan)
+    yield from check_scan(plan)
     yield from verification.check_verification(plan)
     yield from declarations.check_evidence(plan)
     yield from declarations.check_expectations(plan, scope)
@@ -42,4 +44,5 @@ def _operators(plan: Plan) -> Iterator[Operator]:
     yield from (step for features in plan.features for step in (features.extractor, *features.then))
     yield from (step for evidence in plan.evidence for step in evidence.steps)
     yield from (step for policy in plan.policies for step in walk(policy.steps))
+    yield from plan.scan
     yield plan.study

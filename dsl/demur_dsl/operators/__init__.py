@@ -7,13 +7,16 @@ from demur_dsl.operators import (
     data,
     evidence,
     flow,
+    gradients,
     image_features,
     projections,
     reject,
+    scan,
     study,
     textures,
     trisect,
     verification,
+    wavelets,
 )
 
 __all__ = [
@@ -23,11 +26,14 @@ __all__ = [
     "data",
     "evidence",
     "flow",
+    "gradients",
     "image_features",
     "projections",
     "reject",
+    "scan",
     "study",
     "textures",
     "trisect",
     "verification",
+    "wavelets",
 ]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from demur_dsl.scope import Scope
 
 ENTRY_POINTS = "demur.operators"
-KINDS = ("data", "features", "evidence", "policy", "study")
+KINDS = ("data", "features", "evidence", "policy", "scan", "study")
 REQUIRED: Any = PydanticUndefined
 ARGUMENT, OPTION, OTHER_OPTIONS = "<argument>", "<option>", "<other options>"
 

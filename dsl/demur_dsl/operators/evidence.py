@@ -21,6 +21,7 @@ from demur_dsl.operators.base import (
     option,
     slot,
 )
+from demur_dsl.operators.data import Extractor
 from demur_dsl.scope import Scope, Traits
 
 Rule = Literal[
@@ -60,6 +61,11 @@ class Learner(Source):
 
     using: Names = slot("using", "the features, where there are several; `a + b` joins views", ())
     scale: Literal["standard", "none"] = option("whether features are standardised on the training rows", "standard")
+
+    @property
+    def own_view(self) -> Extractor | None:
+        """What it reads where `using` is left out, if it brings features of its own."""
+        return None
 
 
 @operator

@@ -20,7 +20,7 @@ MAX_NESTING = 32
 MAX_STATEMENT = 100_000
 
 STATEMENTS = {
-    **dict.fromkeys(["data", "features", "evidence", "policy", "study"], "declaration"),
+    **dict.fromkeys(["data", "features", "evidence", "policy", "scan", "study"], "declaration"),
     **dict.fromkeys(["classes", "unknown", "overlap", "tune", "expect", "use"], "clause"),
     "param": "param",
 }

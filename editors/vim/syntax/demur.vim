@@ -13,7 +13,7 @@ syntax match demurOption /\v<\k+\ze\s*\=/
 syntax match demurConstant /\v<([2D]\^)?(Θ|Theta)>/
 syntax match demurOperator /\k\+/ contained
 syntax match demurName /\v[^ \t="#]+\s*\=/ contained nextgroup=demurOperator skipwhite
-syntax match demurStatement /\v^(data|features|evidence|policy|study)>/ nextgroup=demurName,demurOperator skipwhite
+syntax match demurStatement /\v^(data|features|evidence|policy|scan|study)>/ nextgroup=demurName,demurOperator skipwhite
 syntax match demurStatement /\v^(use|classes|unknown|overlap|tune|expect|param)>/
 syntax region demurString start=/"/ end=/"\|$/ oneline
 syntax match demurComment /#.*/ contains=@Spell

@@ -21,6 +21,7 @@ STATEMENT_HELP = {
     "evidence": "What turns features into a mass function: `evidence near = knn with k=7`.",
     "policy": "What turns masses into a decision: `policy safe = reject by bel then argmax betP`.",
     "tune": "The goal for a policy's `auto` values: `tune safe to maximise accuracy subject to risk <= 2%`.",
+    "scan": "How whole images are searched for boxes: `scan pyramid for face with window=19`.",
     "study": "How rows are split into training and test rows: `study folds 5`.",
     "param": "A value that `--set` can override: `param r = 0.7`.",
     "expect": "A test for `demur test`: `expect safe given {A: 0.8, Θ: 0.2} is A`.",

@@ -6,6 +6,7 @@ from typing import Literal
 
 from demur.report.content.answers import answers
 from demur.report.content.comparison import comparison
+from demur.report.content.scenes import scene_tables
 from demur.report.selection import featured, featured_within, omission
 from demur.report.table import Table
 from demur.study.results import Results
@@ -18,7 +19,7 @@ _ANSWER_LINES = 120
 
 def tables(results: Results, subject: Subject) -> list[Table]:
     if subject == "comparison":
-        return [comparison(results)]
+        return [comparison(results), *scene_tables(results, featured(results))]
     if subject != "answers":
         raise InputError(f"there is no table `{subject}`; ask for `comparison` or `answers`")
     names = featured_within(results, _ANSWER_LINES, featured(results))

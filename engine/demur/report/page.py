@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 from demur.report import selection, wording
 from demur.report.charts import detection_errors, flows, sweeps, tradeoffs
 from demur.report.content import cascades, comparison, provenance, tuning, verification
+from demur.report.content.scenes import scene_curves, scene_tables
 from demur.report.documents import tables
 from demur.study.results import Results
 from demur_dsl.highlight import Kind, pieces
@@ -29,6 +30,7 @@ def page(results: Results) -> str:
     levelled = cascades.cascades(results, selection.featured(results, _CASCADES, names))
     trial_curves = detection_errors.curves(results)
     sections = {
+        "scenes": ("Whole images", results.scenes),
         "comparison": ("Comparison", True),
         "verification": ("Dev and test", results.verification),
         "curves": ("Error curves", trial_curves),
@@ -51,6 +53,8 @@ def page(results: Results) -> str:
         sections={section: title for section, (title, content) in sections.items() if content},
         headline=provenance.headline(results),
         names=names,
+        scene_tables=scene_tables(results, names),
+        scene_curves=scene_curves(results, names),
         comparison=comparison.comparison(results, names, metrics),
         further=comparison.comparison(results, names, further) if further else None,
         everything=comparison.comparison(results, list(results.policies), metrics) if is_listed else None,

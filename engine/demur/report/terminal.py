@@ -10,6 +10,7 @@ from demur.report.content.answers import answers
 from demur.report.content.cascades import cascades, levels, threshold_maps
 from demur.report.content.comparison import comparison, front_sentence
 from demur.report.content.provenance import headline
+from demur.report.content.scenes import scene_tables
 from demur.report.content.tuning import goals, thresholds
 from demur.report.formats.text import paragraph, render
 from demur.report.selection import featured, featured_within, omission, titled
@@ -50,6 +51,8 @@ def _verdict(results: Results, width: int) -> Iterator[Text]:
     yield from [Text(), *paragraph(results.summary, width, "bold")]
     if len(results.policies) > 1:
         yield from paragraph(front_sentence(results), width)
+    for table in scene_tables(results, names):
+        yield from [Text(), *paragraph(table.title, width, "bold"), *render(table, width)]
 
 
 def _dev_and_test(results: Results, names: list[str], width: int) -> Iterator[Text]:

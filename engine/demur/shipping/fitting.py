@@ -73,7 +73,12 @@ def train(setting: Setting, policy: Policy, training: Sample, dev: Sample | None
     if policy.oracle:
         message = "an oracle looks at the true class, which new rows do not have"
         raise PolicyError(policy.say(Code.MISPLACED, message, "it belongs in a study; fit an honest policy"))
-    trained = Trainer(setting, training, dev).train(policy)
+    rows = training
+    if setting.plan.scan:  # Its imports are slow.
+        from demur.detection.mining import enriched
+
+        rows = enriched(setting, training, dev)
+    trained = Trainer(setting, rows, dev).train(policy)
     trained.models.train_for(policy.readings)
     plan, states = _pruned(setting.plan, policy), dict(sorted(trained.models.states.items()))
     _tell_of_faults(plan, trained.models, learned_from(training).known)
@@ -99,6 +104,7 @@ def _pruned(plan: Plan, policy: Policy) -> Plan:
         "features": tuple(each for each in plan.features if each.name in views),
         "evidence": tuple(each for each in plan.evidence if each.name in evidence),
         "policies": (policy,),
+        "scan": plan.scan[:1],
         "study": plan.study.replace(baseline=None),
     }
     return plan.model_copy(update={**kept, "data": (), "expectations": ()})

@@ -16,11 +16,13 @@ from demur.policy.flow import Procedure
 from demur.setting import Setting
 from demur.study.levels import cascade
 from demur.study.protocols import Fold
+from demur.study.results import SceneResults
 from demur.study.scoring import Scores, score
 from demur.study.sweeps import kindred, run_together
 from demur.study.verifying import measure_sides
 from demur.training.readings import OnDemand
 from demur.training.trainer import Trainer
+from demur_dsl.operators.scan import Scenes
 
 _PARTS = 10
 
@@ -33,17 +35,30 @@ class Tested:
     notes: list[str]
     sides: dict[str, Side]
     """The errors on `dev` and on `test`, if the rows are trials."""
+    scenes: SceneResults | None = None
 
 
-def run_fold(setting: Setting, blanks: Mapping[str, Procedure], fold: Fold, in_parts: bool) -> Tested:
-    """`in_parts`: disjoint parts of the test rows are scored too, for the spread of the metrics that are no ratios."""
+def run_fold(
+    setting: Setting, blanks: Mapping[str, Procedure], fold: Fold, in_parts: bool, first: bool = False
+) -> Tested:
+    """`in_parts`: disjoint parts of the test rows are scored too, for the spread of the metrics that are no ratios.
+
+    Only the policies of the `first` fold scan the scenes.
+    """
     plan, truth, groups = setting.plan, fold.test.truth, fold.test.groups
     parts: list[Rows] = [ALL]
     if in_parts:
         dealt = deal(truth, groups, _PARTS, generator(setting.seed, "parts"))
         parts += [np.flatnonzero(dealt == part) for part in range(dealt.max() + 1)]
     with collecting() as notes:
-        trainer, readings = Trainer(setting, fold.train, fold.dev), cache(lambda models: OnDemand(models, fold.test))
+        training, scene_test = fold.train, None
+        if plan.scan:  # Its imports are slow.
+            from demur.detection.mining import enriched
+            from demur.study.scenes import SceneTest
+
+            scene_test = SceneTest(setting, spec) if first and (spec := plan.scan_step(Scenes)) else None
+            training = enriched(setting, training, fold.dev)
+        trainer, readings = Trainer(setting, training, fold.dev), cache(lambda models: OnDemand(models, fold.test))
         kinds = kindred(trainer.train(policy, blanks[policy.name]) for policy in plan.policies)
         families = [
             ([member.policy.name for member in members], run_together(members, readings(members[0].models)))
@@ -60,4 +75,5 @@ def run_fold(setting: Setting, blanks: Mapping[str, Procedure], fold: Fold, in_p
                 levels = cascade(member.procedure, flow, truth)
                 scores[member.policy.name] = replace(scores[member.policy.name], cascade=levels)
         sides = measure_sides(fold, kinds, [family for _, family in families], readings)
-    return Tested(fold, scores, families, notes, sides)
+        scenes = scene_test.run(member for members in kinds for member in members) if scene_test else None
+    return Tested(fold, scores, families, notes, sides, scenes=scenes)

@@ -118,6 +118,26 @@ class DataSummary:
 
 
 @dataclass(frozen=True)
+class PolicyOnScenes:
+    metrics: dict[str, Estimate]
+    windows: list[int]
+    """How many windows each of its steps looked at."""
+    curve: list[list[float]]
+    """False boxes an image and the detection rate, as the least votes fall."""
+
+
+@dataclass(frozen=True)
+class SceneResults:
+    name: str
+    images: int
+    boxes: int
+    target: str
+    iou: float
+    votes: float
+    policies: dict[str, PolicyOnScenes]
+
+
+@dataclass(frozen=True)
 class Results:
     name: str
     text: str
@@ -139,3 +159,4 @@ class Results:
     notes: list[str]
     versions: dict[str, str]
     verification: Verification | None = None
+    scenes: SceneResults | None = None

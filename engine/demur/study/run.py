@@ -65,7 +65,9 @@ def run_study(
         import sklearn.svm  # noqa: F401  Loads its BLAS and OpenMP, so that the limit below reaches them.
     design = Design.of(folds)
     parted = None if design.disjoint else folds[0]
-    tested = _in_parallel(lambda fold: run_fold(setting, blanks, fold, fold is parted), folds, jobs, progress)
+    tested = _in_parallel(
+        lambda fold: run_fold(setting, blanks, fold, fold is parted, fold is folds[0]), folds, jobs, progress
+    )
     summaries = {name: _summary(dataset) for name, dataset in loaded.datasets.items()}
     policies = pool(plan, loaded.classes, tested, design)
     notes = [*map(str, in_order([*program.warnings, *warnings])), *loaded.notes, *notes]
@@ -88,6 +90,7 @@ def run_study(
         verdict.summary(policies, plan.baseline, plan.compared),
         notes,
         versions(),
+        scenes=tested[0].scenes,
     )
     return Study(verified(results, plan, [each.sides for each in tested]) if plan.verifies else results, tested)
 

@@ -1,0 +1,40 @@
+"""`features wavelets`: the coefficients of a patch on Beta wavelets."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from demur.arrays import Floats
+from demur.data.images import Pixels, as_grey, as_shares
+from demur.features.image_viewer import Described, ImageViewer
+from demur.features.resizing import resized
+from demur.registry import implements
+from demur.wavelets import basis, dual_frame, normalised
+from demur_dsl.operators.wavelets import Wavelets
+
+
+@implements(Wavelets)
+class WaveletViewer(ImageViewer[Wavelets]):
+    @property
+    def width(self) -> int:
+        return len(self._analysis)
+
+    @cached_property
+    def _analysis(self) -> Floats:
+        spec, whole = self.spec, basis(self.spec.window, self.spec.p, self.spec.order)
+        return dual_frame(whole.wavelets[: spec.count]) if spec.form == "weights" else whole.orthonormal[: spec.count]
+
+    def describe(self, image: Pixels) -> NDArray[Any]:
+        return np.asarray(self.describe_stack(image[None])[0])
+
+    def describe_stack(self, images: Pixels) -> Described:
+        side = self.spec.window
+        squares = (
+            as_shares(images)
+            if images.shape[1:] == (side, side)
+            else [resized(as_shares(as_grey(image)), side, side) for image in images]
+        )
+        patches = np.array(squares, np.float64).reshape(len(images), -1)
+        return (normalised(patches) if self.spec.normalise == "contrast" else patches) @ self._analysis.T
