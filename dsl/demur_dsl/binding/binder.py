@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from demur_dsl.advice import respell
@@ -15,7 +14,6 @@ from demur_dsl.binding.params import Params
 from demur_dsl.binding.sweeps import Sweep
 from demur_dsl.binding.values import read
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
-from demur_dsl.errors import closest
 from demur_dsl.operators.base import walk
 from demur_dsl.operators.cutting import Cutter
 from demur_dsl.operators.data import Columns
@@ -87,18 +85,7 @@ class Binder:
         try:
             yield
         except PolicyError as error:
-            self.diagnostics += map(self._with_param_hint, error.diagnostics)
-
-    def _with_param_hint(self, said: Diagnostic) -> Diagnostic:
-        if (
-            said.code != Code.WRONG_TYPE
-            or said.hint
-            or not said.span
-            or not closest(said.span.text, self.params.values)
-        ):
-            return said
-        advice = respell(said.span.text, self.params.values, said.span)
-        return replace(said, hint=advice[0], fix=advice[1:])
+            self.diagnostics += map(self.params.advise, error.diagnostics)
 
     def _declare(self, statement: Statement) -> None:
         word = statement.keyword.word

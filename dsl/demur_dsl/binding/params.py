@@ -27,7 +27,7 @@ class Params:
         if said.code != Code.WRONG_TYPE or not said.span:
             return said
         match = closest(said.span.text, [*self.values, *(edit.text for edit in said.fix)])
-        if match not in self.values or (said.hint and not said.fix):
+        if not match or match not in self.values or (said.hint and not said.fix):
             return said
         return replace(said, hint=f"did you mean `{match}`?", fix=(said.span.becomes(match),))
 

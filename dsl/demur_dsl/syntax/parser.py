@@ -1,19 +1,21 @@
 """Splits a file into statements and parses each alone, so that all of its syntax errors come at once."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import lark
+from platformdirs import user_cache_path
 
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
-from demur_dsl.errors import closest
 from demur_dsl.source import Source, Span
-from demur_dsl.syntax.builder import build
+from demur_dsl.syntax.builder import Builder, terminal
 from demur_dsl.syntax.lexer import CLOSERS, OPENERS, Token, code_of, tokenise
-from demur_dsl.syntax.mistakes import explain, not_a_statement
+from demur_dsl.syntax.mistakes import CONTINUATIONS, explain, meant_statement, not_a_statement
 from demur_dsl.syntax.tree import Atom, Statement, Syntax, keyword
 
 MAX_NESTING = 32
@@ -24,7 +26,7 @@ STATEMENTS = {
     **dict.fromkeys(["classes", "unknown", "overlap", "tune", "expect", "use"], "clause"),
     "param": "param",
 }
-_HEAD = re.compile(r"(\w+|//|\S)(?:\s+([^\s=:\"]+)(?=\s*[=:]))?")
+_HEAD = re.compile(r'(//|[^\s=:"(\[#]+|\S)(?:\s+([^\s=:"#]+))?')
 _LINE_WITH_CODE = re.compile(r"^([^\S\n]*)[^\s#]", re.MULTILINE)
 
 
@@ -35,13 +37,15 @@ def parse_file(source: Source) -> tuple[list[Statement], list[Diagnostic]]:
         word, name = _head(span)
         try:
             if word.word not in STATEMENTS:
-                refusal = not_a_statement(word, span, STATEMENTS)
-                word = Atom(word.span, closest(word.text, STATEMENTS) or word.text)
-                raise refusal
+                raise not_a_statement(word, span, STATEMENTS)
             statements.append(_parse(span, STATEMENTS[word.word]))
         except PolicyError as error:
             diagnostics += error.diagnostics
-            statements.append(Statement(span, word, name, faults=error.diagnostics))
+            if word.word in CONTINUATIONS and statements:
+                statements[-1] = replace(statements[-1], faults=error.diagnostics)
+            else:
+                meant = Atom(word.span, meant_statement(word, STATEMENTS) or word.text)
+                statements.append(Statement(span, meant, name, faults=error.diagnostics))
     return statements, diagnostics
 
 
@@ -64,7 +68,12 @@ def first_words(source: Source) -> list[str]:
 def _grammar() -> lark.Lark:
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     starts = ["declaration", "clause", "param", "sentence", "lone_value"]
-    return lark.Lark(text, parser="lalr", lexer="basic", start=starts, propagate_positions=True)
+    # lark unpickles its cache, so that must not lie in the shared temporary folder.
+    folder = user_cache_path("demur")
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    shape = {"keep_all_tokens": True, "maybe_placeholders": False, "transformer": Builder()}
+    return lark.Lark(text, parser="lalr", lexer="basic", start=starts, cache=str(folder / "grammar.cache"), **shape)
 
 
 def _parse(span: Span, start: str) -> Any:
@@ -77,9 +86,9 @@ def _parse(span: Span, start: str) -> Any:
     place = 0
     try:
         for token in tokens:
-            parser.feed_token(lark.Token(token.kind, token.content, token.span.start, end_pos=token.span.end))
+            parser.feed_token(terminal(token))
             place += 1
-        return build(parser.feed_eof(), span.source)
+        return parser.feed_eof()
     except lark.UnexpectedToken:
         raise PolicyError(explain(tokens, place, parser.accepts(), span)) from None
 
