@@ -33,7 +33,7 @@ def overview(plan: Plan, policies: Sequence[Policy], setting: Setting | None) ->
     views = {view for step in readings for view in plan.views_read(step)}
     used = {each.name for each in plan.lineage(*(step.using for step in readings))}
     for data in plan.data:
-        lines += _declared("data", "" if data.name == "all" else data.name, [data.loader])
+        lines += _declared("data", "" if data.name == "all" else data.name, [data.loader, *filter(None, [data.cut])])
     for features in (each for each in plan.features if each.name in views and each.span()):
         lines += _declared("features", features.name, [features.extractor, *features.then])
     for evidence in (each for each in plan.evidence if each.name in used and (each.span() or plan.data)):
@@ -58,7 +58,11 @@ def _frame(plan: Plan, policies: Sequence[Policy], setting: Setting | None) -> I
 def _declared(keyword: str, name: str, steps: Sequence[Operator]) -> list[str]:
     text = " then ".join(map(written, steps))
     named = f"{name} = " if name and name != steps[0].op else ""
-    return ["", f"{keyword} {named}{text}", *indented(line for step in steps for line in from_model(step))]
+    return [
+        "",
+        f"{keyword} {named}{text}",
+        *indented(line for step in steps for line in from_model(step, arguments=False)),
+    ]
 
 
 def _policy(members: Sequence[Policy], plan: Plan, setting: Setting | None) -> list[str]:

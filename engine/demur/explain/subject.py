@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from demur.belief.masses import Masses
-from demur.explain.literal import feature_judges
+from demur.explain.literal import feature_judges, refuse_scores
 from demur.policy.flow import Procedure
 from demur.setting import Setting
 from demur_dsl.checker import check
@@ -94,6 +94,7 @@ class Subject:
             message = f"`{policy.name}` is an oracle, which needs a row's true class, and masses have none"
             raise PolicyError(policy.say(Code.MISPLACED, message, "trace a row of the data with `explain --row`"))
         blank = Procedure.of(policy.steps, self.setting)
+        refuse_scores(blank)
         lifted = feature_judges(blank)
         pupils = [each for each in blank.judges.values() if each not in lifted and (each.spec.learns or not each.ready)]
         if not pupils:

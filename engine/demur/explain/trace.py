@@ -9,6 +9,8 @@ from demur.arrays import ALL
 from demur.belief.gauges import class_values
 from demur.belief.masses import Masses
 from demur.belief.one_versus_rest import OneVersusRest
+from demur.evidence.scored import Scored
+from demur.explain import runners_up as _more_workings  # noqa: F401
 from demur.explain.literal import Literal, feature_judges
 from demur.explain.shift import least_shift
 from demur.explain.words import answer_of, glossed, indented, number, outcome, some, written
@@ -51,7 +53,9 @@ def trace(procedure: Procedure, row: Readings) -> list[str]:
     answer, was = answer_of(decisions, decisions.fates[0]), outcome(decisions, decisions.fates[0])
     lines.append(f"Result: {f'decided {glossed(answer)}' if answer else was}")
     if was != "invalid" and not any(judge.spec.oracle for judge in procedure.judges.values()):
-        lines += (_nearest(procedure, row, name, was) for name, masses in read.items() if _can_list(masses))
+        # A threshold reads the score behind some masses, and would not notice a shift of them.
+        movable = [name for name, masses in read.items() if _can_list(masses) and not isinstance(masses, Scored)]
+        lines += (_nearest(procedure, row, name, was) for name in movable)
     return lines
 
 

@@ -5,9 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from demur.policy.decisions import FIRST_ANSWER, OUTCOMES, Answer, Decisions
 from demur_dsl.frame import Frame
-from demur_dsl.operators.base import Operator
+from demur_dsl.operators.base import ARGUMENT, Operator
 
-MEASURES = {"betP": "probability (betP)", "bel": "belief (bel)", "pl": "plausibility (pl)", "dsmp": "probability (DSmP)"}
+MEASURES = {
+    "betP": "probability (betP)",
+    "bel": "belief (bel)",
+    "pl": "plausibility (pl)",
+    "dsmp": "probability (DSmP)",
+}
 DEFINITIONS = {
     "betP": "betP is a probability: mass on several classes is shared equally among them.",
     "bel": "bel, the belief in an answer, is the mass that surely supports it.",
@@ -70,10 +75,10 @@ def summary(spec: Operator) -> str:
     return " ".join((inspect.getdoc(type(spec)) or "").partition("\n\n")[0].split())
 
 
-def from_model(spec: Operator) -> list[str]:
+def from_model(spec: Operator, arguments: bool = True) -> list[str]:
     """What any operator's model says of it: its docstring, and the meaning of each value that was given."""
     lines, fields = [summary(spec)], type(spec).model_fields
-    for name in spec.places():
+    for name in (name for name, place in spec.places().items() if arguments or place != ARGUMENT):
         value, span = getattr(spec, name), spec.span(name)
         if name != "using" and (spec.written(name) or value != fields[name].default):
             text = span.text if span and spec.written(name) and isinstance(value, tuple) else value

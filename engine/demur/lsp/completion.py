@@ -1,6 +1,6 @@
 """What can be typed at the cursor. It goes by the tokens before the cursor alone, so the text need not parse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
 from lsprotocol import types
@@ -57,9 +57,9 @@ def _words(kind: Kind, *words: str) -> Iterator[Offer]:
     return (Offer(word, kind, help.WORDS.get(keyword(word), "")) for word in words)
 
 
-def _named(document: Document, *statements: str) -> Iterator[Offer]:
+def _named(document: Document, *statements: str, but: Sequence[Token] = ()) -> Iterator[Offer]:
     for _, token in names.declared(document):
-        if token.statement in statements:
+        if token.statement in statements and token not in but:
             yield Offer(token.text, Kind.EnumMember if token.statement == "classes" else Kind.Variable)
 
 
@@ -72,11 +72,12 @@ def _offers(document: Document, before: list[Token], typed: Token) -> Iterator[O
         case "clause":
             yield from _in_clause(document, before, typed.statement)
         case "operator":
+            follows = keyword(before[-1].text) == "then"
             for name, model in operators(typed.statement).items():
-                if name not in {"when", "evidence"}:
+                if name not in {"when", "evidence"} and getattr(model, "follows", follows) == follows:
                     yield Offer(name, Kind.Function, help.of_operator(model))
             yield from _words(Kind.Keyword, *["when"] * (typed.statement == "policy"))
-            yield from _named(document, *names.wanted(typed))
+            yield from _named(document, *names.wanted(typed), but=before)
         case _:
             yield from _in_step(document, before, typed)
 
@@ -86,7 +87,7 @@ def _in_step(document: Document, before: list[Token], typed: Token) -> Iterator[
     step = before[max((at for at, each in enumerate(before) if each.place == "operator"), default=0) :]
     if model and typed.field and typed.place != "option":
         yield from _words(Kind.Constant, *choices(annotation(model, typed.field)))
-        yield from _named(document, *names.wanted(typed))
+        yield from _named(document, *names.wanted(typed), but=before)
         yield from _words(Kind.Keyword, *["each"] * (typed.statement == "policy"))
     if typed.place == "value" or (model and typed.field and model.model_fields[typed.field].is_required()):
         return

@@ -12,6 +12,7 @@ from demur_dsl.frame import quote
 from demur_dsl.source import Source
 
 _MANY_ROWS, _FEW_ROWS, _MOST_FOR_SVM, _MOST_LISTED = 10_000, 300, 30_000, 50
+_MANY_CELLS = 1_000_000
 _PLAIN_NAME = re.compile(r"(?!(?i:then|with|when|each|step|rejected|deferred)$)\w+")
 
 
@@ -66,7 +67,7 @@ def _data(survey: Survey, path: str) -> Iterator[str]:
     if survey.rare or len(survey.counts) <= _MOST_LISTED:
         yield from _listed("classes", map(_name, survey.counts))
     if len(survey.counts) > 2 and not survey.probabilities:
-        yield "# To see what becomes of a class that was never trained on, name it in `unknown` and not in `classes`."
+        yield "# To see what becomes of a class that is never trained on, move it to an `unknown` statement."
 
 
 def _evidence(survey: Survey, rows: int, classes: int) -> Iterator[str]:
@@ -76,7 +77,7 @@ def _evidence(survey: Survey, rows: int, classes: int) -> Iterator[str]:
         return
     for reason in dict.fromkeys(survey.left_out.values()):
         columns = [column for column, why in survey.left_out.items() if why == reason]
-        yield from _comment(f"No feature, being {reason}: {some(columns, 20)}.")
+        yield from _comment(f"Left out, as {reason}: {some(columns, 20)}.")
     if survey.left_out.keys() - set(survey.table.index_columns()):
         yield from _listed("features columns", map(quote, _patterns(survey)))
     yield "# Turns a row's features into a mass function. Try `svm`, `knn` and `logistic`."
@@ -109,8 +110,8 @@ def _policies(survey: Survey, rows: int, classes: int) -> Iterator[str]:
 
 
 def _protocol(survey: Survey, rows: int) -> Iterator[str]:
-    if rows > _MANY_ROWS and survey.units >= 8:
-        yield from ("# With this many rows, one split is enough.", "study holdout 25%")
+    if (rows > _MANY_ROWS or rows * len(survey.features) > _MANY_CELLS) and survey.units >= 8:
+        yield from ("# With this much data, one split is enough.", "study holdout 25%")
     else:
         yield "# Each row is tested by a model that was trained on the other folds."
         yield f"study folds {min(survey.units, 5)}" + (" with repeats=3" if rows < _FEW_ROWS else "")
