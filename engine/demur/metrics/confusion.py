@@ -8,7 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from demur.arrays import Floats
+from demur.data.dataset import UNKNOWN, Region
 
+Truth = int | Region
+"""The place of a class, `UNKNOWN`, or what a mixed tile holds."""
 Given = int | tuple[tuple[int, ...], ...]
 """An outcome with no answer, by its fate, or an answer, by its terms. The two can never be confused."""
 
@@ -16,13 +19,12 @@ Given = int | tuple[tuple[int, ...], ...]
 @dataclass(frozen=True, eq=False)
 class Confusion:
     classes: tuple[str, ...]
-    cells: list[tuple[int, Given]]
-    """The truth, −1 for the unknown classes, and what was given."""
+    cells: list[tuple[Truth, Given]]
     counts: Floats
     """Policies × cells."""
 
     @staticmethod
-    def of(classes: tuple[str, ...], cells: Sequence[tuple[int, Given]], counts: Floats) -> Confusion:
+    def of(classes: tuple[str, ...], cells: Sequence[tuple[Truth, Given]], counts: Floats) -> Confusion:
         """Equal cells add up."""
         places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
         merged = np.zeros((len(places), len(counts)))
@@ -38,15 +40,17 @@ class Confusion:
 
     @property
     def known(self) -> Floats:
-        return np.asarray(self.counts * np.array([truth >= 0 for truth, _ in self.cells]))
+        known = [truth >= 0 if isinstance(truth, int) else UNKNOWN not in truth for truth, _ in self.cells]
+        return np.asarray(self.counts * np.array(known))
 
 
 def mean_class_accuracy(table: Confusion) -> Floats:
-    """Over the classes that have test rows."""
+    """Over the classes that have test rows. A mixed tile is of no one class."""
     truths = [truth for truth, _ in table.cells]
     shares = table.known / np.maximum(table.margin(truths), 1)
     right = np.array([given == ((truth,),) for truth, given in table.cells], bool)
-    return np.asarray(shares[:, right].sum(axis=1) / (len(set(truths) - {-1}) or np.nan))
+    classes = {truth for truth in truths if isinstance(truth, int) and truth >= 0}
+    return np.asarray(shares[:, right].sum(axis=1) / (len(classes) or np.nan))
 
 
 def delta_h(table: Confusion) -> Floats:

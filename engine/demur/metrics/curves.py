@@ -1,5 +1,6 @@
 """Metrics of how a policy orders its rows, whatever its threshold. Tied rows count as if in random order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from demur.arrays import ALL, Bools, Floats, Ints, Rows
 from demur.belief.gauges import class_values, gauge
+from demur.data.dataset import Region
 from demur.metrics.family import Family, ranking_step
 from demur.metrics.fates import Fates
 from demur.policy.decisions import FIRST_ANSWER
@@ -56,7 +58,7 @@ class Ranking:
     """With two classes, the first one's betP; NaN on a row that has none."""
 
     @staticmethod
-    def of(family: Family, readings: Readings, truth: Ints) -> "Ranking":
+    def of(family: Family, readings: Readings, truth: Ints, mixtures: Sequence[Region] = ()) -> "Ranking":
         """With no reject step, doubt is 1 − the top betP of the last evidence that a row met."""
         procedure, flow = family.procedure, family.flow
         judge = procedure.judges.get(ranking_step(procedure) or 0)
@@ -75,7 +77,7 @@ class Ranking:
                 if first_class is not None:
                     first_class[seen.rows] = class_values(seen.masses, "betP")[0]
         doubt[flow.decisions.fates < FIRST_ANSWER] = np.inf
-        fates = Fates(flow.decisions, flow.decisions.fates, truth)
+        fates = Fates(flow.decisions, flow.decisions.fates, truth, mixtures=mixtures)
         return Ranking(_tied(doubt), fates, None if first_class is None else _tied(first_class))
 
     @cached_property

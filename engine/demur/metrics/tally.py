@@ -1,5 +1,6 @@
 """Sums over the rows, for every policy of a family at once."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demur.arrays import ALL, Floats, Ints, Rows
-from demur.metrics.confusion import WHOLE_TABLE, Confusion
+from demur.data.dataset import MIXED, Region
+from demur.metrics.confusion import WHOLE_TABLE, Confusion, Truth
 from demur.metrics.counting import merge
 from demur.metrics.family import Family
 from demur.metrics.fates import RATIOS, Fates, Values
@@ -24,17 +26,21 @@ class Tally:
         groups: Ints | None = None,
         baseline: Decisions | None = None,
         rows: Rows = ALL,
+        mixtures: Sequence[Region] = (),
     ) -> None:
         decisions, costs = family.flow.decisions, (family.cost(), family.cost(stopped=True))
-        columns = [truth + 1, decisions.fates, family.stops, groups, baseline and baseline.fates]
+        self._lowest = MIXED - len(mixtures)
+        columns = [truth - self._lowest, decisions.fates, family.stops, groups, baseline and baseline.fates]
         columns += [np.unique(cost, return_inverse=True)[1] for cost in costs if isinstance(cost, np.ndarray)]
         kept, self._weights = merge([column[rows] for column in columns if isinstance(column, np.ndarray)])
         kept = kept if rows is ALL else np.arange(len(truth))[rows][kept]
         passed, stopped = (cost[kept] if isinstance(cost, np.ndarray) else cost for cost in costs)
         truth, self._stops, self._size, self._decisions = truth[kept], family.stops[kept], len(family), decisions
-        self._passed = Fates(decisions, decisions.fates[kept], truth, passed)
-        self._stopped = Fates(decisions, np.full(len(kept), REJECTED), truth, stopped) if family.judge else None
-        self._baseline = Fates(baseline, baseline.fates[kept], truth) if baseline else None
+        self._passed = Fates(decisions, decisions.fates[kept], truth, passed, mixtures)
+        self._stopped = (
+            Fates(decisions, np.full(len(kept), REJECTED), truth, stopped, mixtures) if family.judge else None
+        )
+        self._baseline = Fates(baseline, baseline.fates[kept], truth, 0.0, mixtures) if baseline else None
         self._units = None if groups is None else np.unique(groups[kept], return_inverse=True)[1]
 
     def sums(self, values: Values, by: Ints | None = None) -> Floats:
@@ -75,7 +81,8 @@ class Tally:
         """6 × policies × classes, for the accuracy of each class."""
         count, truth = len(self._decisions.classes), np.maximum(self._passed.truth, 0).astype(np.intp)
         cells, by = np.unique(truth if self._units is None else self._units * count + truth, return_inverse=True)
-        top, bottom = (self.sums(values, by)[:, : len(cells)] for values in RATIOS["accuracy"])
+        top = self.sums(lambda fates: fates.exact & (fates.truth >= 0), by)[:, : len(cells)]
+        bottom = self.sums(lambda fates: fates.truth >= 0, by)[:, : len(cells)]
         parts: list[NDArray[Any]] = [top, bottom, top, top, bottom, bottom]
         if self._units is not None:
             parts = [top, bottom, top**2, top * bottom, bottom**2, bottom > 0]
@@ -85,14 +92,18 @@ class Tally:
     def confusion(self) -> Confusion:
         passed, answers = self._passed, self._decisions.answers
         width = FIRST_ANSWER + len(answers)
-        cells, by = np.unique((passed.truth.astype(np.intp) + 1) * width + passed.codes, return_inverse=True)
+        lines = passed.truth.astype(np.intp) - self._lowest
+        cells, by = np.unique(lines * width + passed.codes, return_inverse=True)
         counts = self.sums(lambda fates: np.asarray(fates is passed), by)[:, : len(cells)]
         if self._stopped:
-            truths, by = np.unique(passed.truth.astype(np.intp) + 1, return_inverse=True)
+            truths, by = np.unique(lines, return_inverse=True)
             cells = np.r_[cells, truths * width + REJECTED]
             counts = np.hstack([counts, self.sums(lambda fates: np.asarray(fates is not passed), by)[:, : len(truths)]])
         keys = [
-            (truth - 1, fate if fate < FIRST_ANSWER else answers[fate - FIRST_ANSWER].terms)
-            for truth, fate in (divmod(cell, width) for cell in cells.tolist())
+            (self._truth(line + self._lowest), fate if fate < FIRST_ANSWER else answers[fate - FIRST_ANSWER].terms)
+            for line, fate in (divmod(cell, width) for cell in cells.tolist())
         ]
         return Confusion.of(self._decisions.classes, keys, counts)
+
+    def _truth(self, code: int) -> Truth:
+        return code if code > MIXED else self._passed.mixtures[MIXED - code]

@@ -50,8 +50,9 @@ def answer_frame(results: Results) -> pl.DataFrame:
     for name, policy in results.policies.items():
         table, counts = policy.table, np.array(policy.table.counts)
         truths, given = np.nonzero(counts)
+        lines = [*table.truths[:-1], None] if table.has_unknown else table.truths
         columns["policy"] += [name] * len(truths)
-        columns["truth"] += np.array([*results.classes, None], object)[truths].tolist()
+        columns["truth"] += np.array(lines, object)[truths].tolist()
         columns["outcome"] += np.array(["decided"] * len(table.answers) + table.outcomes, object)[given].tolist()
         columns["decision"] += np.array([*table.answers, *[None] * len(table.outcomes)], object)[given].tolist()
         columns["count"] += counts[truths, given].tolist()

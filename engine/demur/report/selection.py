@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from demur.data.loading import BACKGROUND
 from demur.study.results import Results
 from demur_dsl.metrics import METRICS, VERIFICATION
 
@@ -13,6 +14,7 @@ _FEWEST_OF_A_SWEEP = 3
 _LINES_AROUND_A_TABLE = 5
 _ALWAYS = ("accuracy", "error", "risk", "rejected", "u65")
 _IF_THEY_OCCUR = ("deferred", "imprecise", "invalid", "cost")
+_OF_DETECTORS = ("hits", "misses", "false_alarms", "delta_h", "mutual_information")
 _REPEATS = {"u80": "u65", "coverage": "accuracy", "mean_class_accuracy": "accuracy"}
 """Metrics that say nothing where they equal another."""
 
@@ -24,6 +26,8 @@ def values(results: Results, metric: str) -> list[float | None]:
 def main_metrics(results: Results) -> list[str]:
     wanted = {*(VERIFICATION if results.verification else _ALWAYS), *results.compared, *results.front_metrics}
     wanted |= {metric for metric in (*_IF_THEY_OCCUR, "rejected") if any(values(results, metric))}
+    if len(results.classes) == 2 and results.classes[1] == BACKGROUND and not results.verification:
+        wanted = wanted - {"accuracy", "risk"} | {*_OF_DETECTORS}
     wanted |= {"unknown_rejected"} if results.unknown else set()
     wanted |= {"set_size"} if "imprecise" in wanted else set()
     return [metric for metric in dict.fromkeys([*VERIFICATION, *METRICS]) if metric in wanted]

@@ -107,7 +107,8 @@ def _pruned(plan: Plan, policy: Policy) -> Plan:
         "scan": plan.scan[:1],
         "study": plan.study.replace(baseline=None),
     }
-    return plan.model_copy(update={**kept, "data": (), "expectations": ()})
+    cut = tuple(each for each in plan.data if each.cut)[:1]  # New images are cut as the training images were.
+    return plan.model_copy(update={**kept, "data": cut, "expectations": ()})
 
 
 def _tell_of_faults(plan: Plan, models: Models, training: Sample) -> None:

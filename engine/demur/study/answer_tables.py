@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from demur.metrics.confusion import Confusion, Given
+from demur.data.dataset import UNKNOWN
+from demur.metrics.confusion import Confusion, Given, Truth
 from demur.policy.decisions import DEFERRED, INVALID, OUTCOMES, REJECTED
 from demur.study.results import AnswerTable
 from demur.study.scoring import Scores
@@ -35,8 +36,15 @@ def answer_tables(table: Confusion, has_unknown: bool) -> list[AnswerTable]:
     names += [OUTCOMES[fate] for fate in outcomes]
     heads: list[Given] = [*answers, *outcomes]
     places = {given: place for place, given in enumerate(heads)}
-    lines, columns = np.array([(truth, places[given]) for truth, given in table.cells]).T
-    truths, tables = [*table.classes, *["unknown"] * has_unknown], []
+    mixtures = sorted(
+        {truth for truth, _ in table.cells if isinstance(truth, tuple)},
+        key=lambda each: (UNKNOWN in each, len(each), each),
+    )
+    order: list[Truth] = [*range(len(table.classes)), *mixtures, UNKNOWN]
+    line_of, named = {truth: line for line, truth in enumerate(order)}, [*table.classes, "unknown"]
+    lines, columns = np.array([(line_of[truth], places[given]) for truth, given in table.cells]).T
+    mixed = [write([[named[member] for member in region]]) for region in mixtures]
+    truths, tables = [*table.classes, *mixed, *["unknown"] * has_unknown], []
     for counts in table.counts.round().astype(int):
         filled = np.flatnonzero(counts)
         used, at = np.unique(columns[filled], return_inverse=True)

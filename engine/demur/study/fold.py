@@ -68,7 +68,7 @@ def run_fold(
         baseline = next(family.decisions(names.index(name)) for names, family in families if name in names)
         scores = {}
         for members, (_, family) in zip(kinds, families, strict=True):
-            ranking = Ranking.of(family, readings(members[0].models), truth)
+            ranking = Ranking.of(family, readings(members[0].models), truth, fold.test.dataset.mixtures)
             scores.update(score(members, family, ranking, groups, baseline, parts))
             for member in (each for each in members if each.policy.has_levels):
                 flow = member.procedure.run(readings(member.models)) if family.judge else family.flow

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from demur.arrays import Ints
+from demur.data.dataset import MIXED
 from demur.metrics.fates import Fates
 from demur.policy.decisions import FIRST_ANSWER, OUTCOMES
 from demur.policy.flow import Flow, Procedure
@@ -13,7 +14,10 @@ from demur.study.results import REGIONS, Cascade, Level, Passage
 
 
 def cascade(procedure: Procedure, flow: Flow, truth: Ints) -> Cascade | None:
-    """Of one fold. A level is a step that marks regions, and a row that none of them settles goes on to its outcome."""
+    """Of one fold. A level is a step that marks regions, and a row that none of them settles goes on to its outcome.
+
+    Mixed tiles are not counted.
+    """
     marking = {judge: number for number, judge in enumerate(procedure.judges.values(), 1) if judge.spec.routes}
     if not marking:
         return None
@@ -28,7 +32,8 @@ def cascade(procedure: Procedure, flow: Flow, truth: Ints) -> Cascade | None:
             masks = [
                 np.zeros(len(rows), bool) if each is None else each for each in (verdict.boundary, verdict.negative)
             ]
-            regions = masks[0] + 2 * masks[1]
+            pure = truth[rows] > MIXED
+            rows, regions = rows[pure], (masks[0] + 2 * masks[1])[pure]
         counts = np.bincount(
             np.where(truth[rows] < 0, lines - 1, truth[rows]).astype(np.intp) * 3 + regions, minlength=3 * lines
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from demur.arrays import Bools
-from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset, Sample
+from demur.data.dataset import LEFT_OUT, Dataset, Sample
 from demur.data.splits import deal, draw, generator
 from demur.notes import tell
 from demur.registry import implements
@@ -41,7 +41,7 @@ def _where(sample: Sample, mask: Bools) -> Sample:
 
 
 def _tell_scarce(sample: Sample, classes: tuple[str, ...], least: int, what: str) -> None:
-    truth, groups, unit = sample.truth + 1, sample.groups, "rows"
+    truth, groups, unit = np.maximum(sample.truth + 1, 0), sample.groups, "rows"
     if groups is not None:
         truth, unit = np.unique(groups.astype(np.intp) * (len(classes) + 1) + truth) % (len(classes) + 1), "groups"
     counts = np.bincount(truth, minlength=len(classes) + 1)[1:]
@@ -81,7 +81,7 @@ def _folds(spec: Folds, datasets: Mapping[str, Dataset], classes: tuple[str, ...
 @implements(Holdout)
 def _holdout(spec: Holdout, datasets: Mapping[str, Dataset], classes: tuple[str, ...]) -> list[Fold]:
     sample = _undivided(spec, datasets)
-    known, strangers = sample.known, sample.take(np.flatnonzero(sample.truth == UNKNOWN))
+    known, strangers = sample.known, sample.take(np.flatnonzero(sample.truth < 0))
     test = spec.size or spec.test or (None if spec.train else 0.25)
     needed = (test if isinstance(test, int) else 1) + (spec.train or 1)
     counts = np.bincount(known.truth, minlength=len(classes))

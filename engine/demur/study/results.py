@@ -115,6 +115,8 @@ class DataSummary:
     unknown: int
     left_out: int
     groups: int | None
+    mixed: int = 0
+    """Tiles that hold several classes; they are not among the `known` or the `unknown`."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
-from demur.data.dataset import LEFT_OUT, UNKNOWN, Dataset
+from demur.data.dataset import LEFT_OUT, MIXED, UNKNOWN, Dataset
 from demur.data.loading import load
 from demur.notes import collecting
 from demur.policy.flow import Procedure
@@ -120,7 +120,6 @@ def _in_parallel(
 def _summary(dataset: Dataset) -> DataSummary:
     truth, table = dataset.everything().truth, dataset.table
     unknown, left_out = (int(np.count_nonzero(truth == kind)) for kind in (UNKNOWN, LEFT_OUT))
+    known, mixed = int(np.count_nonzero(truth >= 0)), int(np.count_nonzero(truth <= MIXED))
     groups = None if dataset.groups is None else len(np.unique(dataset.groups[truth != LEFT_OUT]))
-    return DataSummary(
-        Path(table.name).name, table.digest(), len(truth), len(truth) - unknown - left_out, unknown, left_out, groups
-    )
+    return DataSummary(Path(table.name).name, table.digest(), len(truth), known, unknown, left_out, groups, mixed)

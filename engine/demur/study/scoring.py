@@ -43,9 +43,9 @@ def score(
     parts: Sequence[Rows],
 ) -> dict[str, Scores]:
     """The first of the `parts` is the whole fold."""
-    truth = ranking.fates.truth
-    tally = Tally(family, truth, groups, baseline)
-    tallies = [tally, *(Tally(family, truth, rows=rows) for rows in parts[1:])]
+    truth, mixtures = ranking.fates.truth, ranking.fates.mixtures
+    tally = Tally(family, truth, groups, baseline, mixtures=mixtures)
+    tallies = [tally, *(Tally(family, truth, rows=rows, mixtures=mixtures) for rows in parts[1:])]
     moments = [tally.moments(*ratio) for ratio in RATIOS.values()]
     moments += [tally.difference(metric) for metric in family.procedure.setting.plan.compared]
     stacked = np.concatenate([np.array(moments), tally.class_moments().transpose(2, 0, 1)])

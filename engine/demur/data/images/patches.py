@@ -59,6 +59,12 @@ class Patches(Images):
         top, left = self.tops[row], self.lefts[row]
         return self.owner(row)[top : top + self.size, left : left + self.size].copy()
 
+    def moved(self, tops: Ints, lefts: Ints) -> Patches:
+        """Other squares of the first one's image, which is not decoded again."""
+        others = copy(self)
+        others.owners, others.tops, others.lefts = np.full(len(tops), self.owners[0]), tops, lefts
+        return others
+
     def in_runs_of(self, length: int) -> Patches:
         """For work on the whole image, which never holds a run's squares."""
         longer = copy(self)

@@ -42,11 +42,21 @@ def _matrix(
     counts = np.column_stack([*singles.values(), *sets.values(), *outcomes.values()])
     header, lines = [*singles, *sets, *outcomes], []
     for place, (truth, line) in enumerate(zip(_truths(table), counts.tolist(), strict=True)):
+        if len(singles) <= place < len(table.truths) - table.has_unknown:
+            lines.append([Cell(truth), *_shaded(line, _mixed_tones(truth, [*singles], [*sets], tones))])
+            continue
         right = place if place < len(singles) else header.index("(rejected)") if "(rejected)" in outcomes else -1
         lines.append(
             [Cell(truth), *_shaded(line, [*tones[:right], "good", *tones[right + 1 :]] if right >= 0 else tones)]
         )
     return Table(name, ["truth", *header], lines, notes)
+
+
+def _mixed_tones(truth: str, singles: list[str], sets: list[str], tones: list[str]) -> list[str]:
+    """For a mixed tile its intersection is right, and one of its classes is no error."""
+    held = [f"&{name}&" in f"&{truth}&" for name in singles]
+    exact = ["good" if answer == truth else "hedged" for answer in sets]
+    return [*("hedged" if each else "bad" for each in held), *exact, *tones[len(singles) + len(sets) :]]
 
 
 def _digest(name: str, table: AnswerTable, singles: Ints, sets: dict[str, Ints], outcomes: dict[str, Ints]) -> Table:

@@ -23,7 +23,7 @@ def level_name(level: Level) -> str:
 
 def levels(results: Results, name: str, cascade: Cascade) -> Table:
     """A class is listed in the region that took the most of its rows."""
-    truths, lines = results.policies[name].table.truths, []
+    truths, lines = [*results.classes, *["unknown"] * bool(results.unknown)], []
     for level in cascade.levels:
         counts = np.array(level.counts)
         for place, region in enumerate(REGIONS):

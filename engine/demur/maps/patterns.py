@@ -1,0 +1,66 @@
+"""How each kind of decision is drawn. Kinds differ in pattern, so that they can be told apart without their colours.
+
+A class is a plain colour, a union is stripes of its parts, and an intersection is checks of its classes.
+"""
+
+import colorsys
+
+import numpy as np
+from numpy.typing import NDArray
+
+from demur.maps.legend import Entry
+
+Colour = tuple[int, int, int]
+
+PERIOD = 48
+"""The side of a swatch, which repeats without a seam."""
+_CHECK = 4
+_SAFE = ((230, 159, 0), (0, 158, 115), (0, 114, 178), (204, 121, 167), (86, 180, 233), (240, 228, 66), (213, 94, 0))
+"""Okabe and Ito's, for readers of any colour vision."""
+_MARKS: dict[str, tuple[Colour, Colour]] = {
+    "rejected": ((0, 0, 0), (255, 255, 255)),
+    "deferred": ((255, 255, 255), (0, 0, 0)),
+    "invalid": ((128, 128, 128), (255, 0, 0)),
+}
+
+
+def class_colour(place: int) -> Colour:
+    if place < len(_SAFE):
+        return _SAFE[place]
+    red, green, blue = colorsys.hsv_to_rgb(place * 0.618034 % 1, (0.45, 0.9)[place % 2], (0.95, 0.7, 0.5)[place % 3])
+    return round(255 * red), round(255 * green), round(255 * blue)
+
+
+def plain_colour(entry: Entry) -> Colour:
+    """For the palette of a label raster: a set is the mean of its classes, lighter for a union and else darker."""
+    if not entry.terms:
+        return {"rejected": (64, 64, 64), "deferred": (255, 255, 255), "invalid": (255, 0, 0)}.get(
+            entry.outcome, (0, 0, 0)
+        )
+    mean = np.mean([class_colour(place) for term in entry.terms for place in term], axis=0)
+    red, green, blue = (mean + 255) / 2 if len(entry.terms) > 1 else mean * (0.6 if len(entry.terms[0]) > 1 else 1)
+    return round(red), round(green), round(blue)
+
+
+def swatch(entry: Entry) -> NDArray[np.uint8]:
+    """`PERIOD` × `PERIOD` × RGB."""
+    y, x = np.indices((PERIOD, PERIOD))
+    if entry.terms:
+        # Stripes that hold checks need room for them.
+        repeat = (
+            24
+            if len(entry.terms) > 3 or max(map(len, entry.terms)) > 1
+            else 4 * len(entry.terms) + 4 * (len(entry.terms) == 2)
+        )
+        stripes = (x + y) % repeat * len(entry.terms) // repeat
+        parts = [
+            np.array([class_colour(place) for place in term])[(x // _CHECK + y // _CHECK) % len(term)]
+            for term in entry.terms
+        ]
+        return np.asarray(np.array(parts)[stripes, y, x], np.uint8)
+    marked = {
+        "rejected": ((x + y) % 12 == 0) | ((x - y) % 12 == 0),
+        "deferred": (x % 6 < 2) & (y % 6 < 2),
+        "invalid": y % 6 < 2,
+    }.get(entry.outcome, np.zeros(x.shape, bool))
+    return np.array(_MARKS.get(entry.outcome, ((0, 0, 0),) * 2), np.uint8)[marked.astype(np.intp)]
