@@ -13,7 +13,6 @@ from demur.belief.masses import Masses
 from demur.evidence.base import Examples, Learner, Spec
 from demur.evidence.binary import Contests, first_share
 from demur.evidence.sharpness import fit_sharpness
-from demur.features import glcm, histogram, moments, spectrum  # noqa: F401
 from demur.registry import implements
 from demur.setting import State
 from demur_dsl.diagnostics import Code, PolicyError
