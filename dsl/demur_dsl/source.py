@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+import webencodings
+
 from demur_dsl.errors import InputError
 
 MAX_CHARACTERS = 1_000_000
@@ -31,7 +33,8 @@ class Source:
     @staticmethod
     def decode(content: bytes, name: str) -> Source:
         try:
-            return Source.of(content.decode(), name)
+            # A byte order mark, of UTF-8 or UTF-16, overrules the default.
+            return Source.of(webencodings.decode(content, "utf-8", errors="strict")[0], name)
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
             raise InputError(f"{name}:{line}: this is not UTF-8 text; save the file as UTF-8") from None

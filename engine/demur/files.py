@@ -58,11 +58,14 @@ def require_folder(path: Path) -> None:
         raise InputError(f"{path}: results cannot be written here, as {existing} is no writable folder")
 
 
-def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True) -> None:
+def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True, separator: str = ",") -> None:
     """Writes CSV, with an apostrophe before any text that a spreadsheet would run as a formula."""
     import polars as pl
 
     def inert(text: pl.Series) -> pl.Series:
+        # Whatever opens a formula sorts before `A` or, if it is a wide space, after `~`.
+        if text.is_empty() or (str(text.min()) >= "A" and str(text.max()) < "~"):
+            return text
         suspects = text.str.contains(_FORMULA).arg_true()
         formulas = suspects.filter(~text.gather(suspects).str.contains(_NUMBERS))
         return text.clone().scatter(formulas, "'" + text.gather(formulas)) if len(formulas) else text
@@ -77,10 +80,10 @@ def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True) -> None:
     if header:
         # Written as a row, since guarding may make two names equal.
         names = inert(pl.Series(frame.columns, dtype=pl.String))
-        file.write(names.to_frame().transpose().write_csv(include_header=False).encode())
+        file.write(names.to_frame().transpose().write_csv(include_header=False, separator=separator).encode())
     # Through a buffer, so that a closed pipe or a full disk is Python's own error and not a bare one from polars.
     lines = BytesIO()
     pl.DataFrame([guarded(column.alias(str(i))) for i, column in enumerate(frame)]).write_csv(
-        lines, include_header=False
+        lines, include_header=False, separator=separator
     )
     file.write(lines.getbuffer())

@@ -20,12 +20,17 @@ class Loader(Operator):
 
 @operator
 class Table(Loader):
-    """Rows of a CSV, TSV or ARFF file."""
+    """Rows of a file: CSV, TSV or spaced text, xlsx, Parquet, ARFF, libsvm, npy, npz or MATLAB."""
 
     op: Literal["table"] = "table"
     path: str = argument("the file, relative to the policy file or to `--data-dir`")
-    label: str | None = option("the column of true classes; by default the one called label, class, target or truth")
+    label: str | None = option(
+        "the column of true classes, by name, by number from 1, or `last`; by default the one called label, class, "
+        "target or truth, or the one that is usual in the format"
+    )
     group: str | None = option("a column whose equal values never straddle a split")
+    sheet: str | None = option("the sheet of a workbook, or the matrix of a `.npz` or `.mat` file")
+    encoding: str | None = option("that of text which is not UTF-8 and has no byte order mark, such as windows-1252")
 
 
 @operator

@@ -20,7 +20,11 @@ DataDir = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where the file's paths start. [default: its folder]")
 ]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Override a param.")]
-Output = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the decisions here, not to standard output.")]
+Output = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the decisions here: .csv, .tsv, .parquet or .xlsx.")
+]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook, or the matrix of a file.")]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Such as windows-1252. [default: UTF-8]")]
 
 
 def params(settings: list[str] | None) -> dict[str, str]:
@@ -62,5 +66,5 @@ def write_decisions(batches: Iterable[pl.DataFrame], out: Path | None, inputs: I
         raise InputError(f"{out}: this is an input, and the decisions would replace it; name another file")
     with ExitStack() as stack:
         file = stack.enter_context(stack.enter_context(atomic(out)).open("wb")) if out else sys.stdout.buffer
-        write_batches(batches, file)
+        write_batches(batches, file, out.suffix if out else ".csv")
         file.flush()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli.common import Output, write_decisions
+from demur.cli.common import Encoding, Output, Sheet, write_decisions
 
 
 def decide(
@@ -25,15 +25,19 @@ def decide(
         typer.Option(metavar="FILE", help="Labelled rows for rate=, risk=, conformal; one for each source."),
     ] = None,
     label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The true classes. [default: label]")] = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     out: Output = None,
 ) -> None:
     """Apply a policy to files of masses or probabilities."""
     from demur.api.policy import Policy
     from demur.api.sources import calibrate, decide_on_files
     from demur.data.mass_files import Layout
+    from demur.data.tables import Saved
 
     policy = Policy(sentence)
-    layout = Layout(columns, tuple(name.strip() for name in classes.split(",")) if classes else (), overlap, label)
+    names = tuple(name.strip() for name in classes.split(",")) if classes else ()
+    layout = Layout(columns, names, overlap, label, Saved(sheet, encoding))
     if calibration:
         calibrate(policy, calibration, len(files), layout, combine, over)
     inputs = [Path(each) for each in (*files, *(calibration or ()))]

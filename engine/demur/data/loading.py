@@ -12,7 +12,8 @@ import numpy as np
 from demur.arrays import Ints
 from demur.data.dataset import LEFT_OUT, MIXED, UNKNOWN, Dataset
 from demur.data.mixtures import code_mixtures
-from demur.data.tables import Table, as_table, read_table
+from demur.data.tables import Saved, Table, as_table, read_table
+from demur.data.tables.label_column import usual_label
 from demur.registry import implementation, implements
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError
 from demur_dsl.errors import InputError, listing, suggest
@@ -63,7 +64,7 @@ def existing(spec: Operator, at: str, folder: Path) -> Path:
 
 @implements(specs.Table)
 def _load_table(spec: specs.Table, folder: Path) -> Labelled:
-    return labelled(read_table(existing(spec, "path", folder)), spec)
+    return labelled(read_table(existing(spec, "path", folder), saved=Saved(spec.sheet, spec.encoding)), spec)
 
 
 @implements(specs.Images)
@@ -99,14 +100,15 @@ def _load_builtin(spec: specs.Builtin, folder: Path) -> Labelled:
 def labelled(table: Table, spec: specs.Table | specs.Images, usual: Sequence[str] = LABEL_COLUMNS) -> Labelled:
     """Finds the columns that a `data` statement names. If it names no label, one of the `usual` columns holds it."""
     for at, name in (("label", spec.label), ("group", spec.group)):
-        if name is not None and table.find(name) is None:
+        if name is not None and table.locate(name) is None:
             hint = suggest(name, table.columns) if table.headed else "with no header, columns are named 1, 2, ..."
             raise PolicyError(spec.say(Code.DATA, f"{table.name} has no column `{name}`", hint, at=at))
-    labels = list(filter(None, map(table.find, [spec.label] if spec.label else usual)))
+    named = [table.locate(spec.label)] if spec.label else list(map(table.find, usual))
+    labels = list(filter(None, named if any(named) else [usual_label(table)]))
     if len(labels) != 1:
         message = f"which column of {table.name} holds the labels?"
         raise PolicyError(spec.say(Code.DATA, message, f'say so: `with label="{(labels or table.columns)[-1]}"`'))
-    return Labelled(table, labels[0], spec.group)
+    return Labelled(table, labels[0], spec.group and table.locate(spec.group))
 
 
 def load(plan: Plan, folder: Path, given: Any = None) -> Loaded:

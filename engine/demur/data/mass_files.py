@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from demur.belief.given import classes_named
 from demur.belief.masses import Masses
 from demur.data.dataset import ids_of
 from demur.data.loading import LABEL_COLUMNS
-from demur.data.tables import Table, read_batches
+from demur.data.tables import Saved, Table, read_batches
+from demur.data.tables.delimited import read_delimited
 from demur_dsl.errors import InputError
 
 _BATCH_ROWS = 1 << 16
@@ -26,19 +28,23 @@ class Layout:
     classes: tuple[str, ...] = ()
     overlap: str = "any"
     label: str | None = None
+    saved: Saved | None = None
 
     def label_of(self, table: Table) -> str | None:
         if self.label:
-            return table.find(self.label)
+            return table.locate(self.label)
         return next(
             (column for name in LABEL_COLUMNS if (column := table.find(name)) and column not in self.classes), None
         )
 
     def columns(self, table: Table) -> dict[str, str]:
         """Each column of masses, with its element."""
-        if not table.headed:
-            raise InputError(f"{table.name}:1: the first line must name the elements, as in `A,B,A|B,Θ`")
         others = {self.label_of(table), *table.index_columns()} - {*self.classes}
+        if not table.headed:
+            if len(bare := [column for column in table.columns if column not in others]) == len(self.classes):
+                return dict(zip(bare, self.classes, strict=True))
+            way_out = "or else `--classes` must name a class for each column"
+            raise InputError(f"{table.name}:1: the first line must name the elements, as in `A,B,A|B,Θ`, {way_out}")
         if columns := {column: name for column, name in table.match(self.pattern).items() if column not in others}:
             return columns
         raise InputError(f"{table.name}: no column of masses matches `{self.pattern}`")
@@ -57,7 +63,7 @@ def read_sources(paths: Sequence[Path | str], layout: Layout) -> Iterator[Batch]
     """The files side by side, a batch of rows at a time."""
     if [str(path) for path in paths].count("-") > 1:
         raise InputError("standard input can be only one of the sources")
-    streams = [read_batches(path) for path in paths]
+    streams = [read_batches(path, partial(read_delimited, numeric=layout.columns), layout.saved) for path in paths]
     firsts = [next(stream) for stream in streams]
     columns = [layout.columns(table) for table in firsts]
     try:

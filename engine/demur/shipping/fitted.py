@@ -75,7 +75,8 @@ class Fitted:
 
     def bind(self, table: Table) -> Table:
         """Makes sure of every column now, though a late step may be the only one to read it."""
-        if not table.named:
+        # The matrix of a file may be the one that was trained on, labels and all.
+        if not table.named and (table.headed or not all(map(table.find, self.columns))):
             if len(table.columns) != len(self.columns):
                 raise InputError(
                     f"{table.name}: the array has {len(table.columns)} columns, and the model takes "

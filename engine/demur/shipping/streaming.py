@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from demur.data.dataset import ids_of
-from demur.data.tables import Table, read_batches
+from demur.data.tables import Saved, Table, read_batches
 from demur.data.trials.files import text_format
 from demur.policy.invalid import InvalidRows
 from demur.shipping.fitted import Fitted
@@ -18,13 +18,13 @@ _MOST_ROWS = 1 << 16
 _MOST_VALUES = 1 << 22
 
 
-def read_data(fitted: Fitted, paths: Sequence[str]) -> tuple[list[str], Iterator[Table]]:
+def read_data(fitted: Fitted, paths: Sequence[str], saved: Saved | None = None) -> tuple[list[str], Iterator[Table]]:
     """The names of the id columns, and the rows. Every file's columns are checked before any row is given."""
     if list(paths).count("-") > 1:
         raise InputError("standard input can be read only once; give `-` once")
     ids: dict[str, None] = {}
     streams: list[Iterator[Table]] = []
-    read = partial(read_batches, text=text_format(fitted.plan))
+    read = partial(read_batches, text=text_format(fitted.plan), saved=saved)
     for path in paths:
         first = fitted.bind(next(stream := read(path)))
         ids |= dict.fromkeys(column.name for column in ids_of(first, fitted.columns))
@@ -34,9 +34,11 @@ def read_data(fitted: Fitted, paths: Sequence[str]) -> tuple[list[str], Iterator
     return list(ids), chain.from_iterable(streams)
 
 
-def decide_in_batches(fitted: Fitted, paths: Sequence[str], progress: Callable[[int], None]) -> Iterator[pl.DataFrame]:
+def decide_in_batches(
+    fitted: Fitted, paths: Sequence[str], progress: Callable[[int], None], saved: Saved | None = None
+) -> Iterator[pl.DataFrame]:
     """`progress` is told how many rows are done."""
-    ids, tables = read_data(fitted, paths)
+    ids, tables = read_data(fitted, paths, saved)
     done, invalid = 0, InvalidRows()
     for table in _bounded(tables, fitted):
         decisions = fitted.decide(table)

@@ -40,7 +40,7 @@ class Survey:
 
 
 def survey(table: Table, label: str | None) -> Survey:
-    label = table.require(label, "the labels") if label else _label(table)
+    label = (table.locate(label) or table.require(label, "the labels")) if label else _label(table)
     truth, names = table.labels(label)
     sizes = np.bincount(truth[truth >= 0], minlength=len(names))
     counts = {name: int(size) for name, size in zip(names, sizes, strict=True) if size >= LEAST_ROWS}
@@ -71,7 +71,7 @@ def _codes(table: Table, column: str) -> Ints:
 
 def _label(table: Table) -> str:
     """By its name; else the last column, the first, or one of text, if its values repeat as labels do."""
-    if named := next(filter(None, map(table.find, (*LABEL_COLUMNS, *_OTHER_LABELS))), None):
+    if named := next(filter(None, map(table.find, (*LABEL_COLUMNS, *_OTHER_LABELS))), table.usual_label):
         return named
     columns = [each for each in table.columns if each not in table.index_columns() and not _GROUP.fullmatch(each)]
     for column in [*columns[-1:], *columns[:1], *(each for each in columns[::-1] if _missing(table, each) is None)]:

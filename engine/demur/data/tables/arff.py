@@ -41,7 +41,7 @@ def read_arff(name: str, blocks: Iterator[bytes]) -> Iterator[Table]:
         raise InputError(f"{name}:{first}: sparse ARFF is not supported; convert it with Weka's SparseToNonSparse")
     for cells, lines in read_rows(name, chain([body], blocks), number + 1, _DIALECT, names):
         given = cells.with_columns(pl.when(pl.all().str.strip_chars() != "?").then(pl.all()))
-        yield Table(name, given, lines, declared=declared)
+        yield Table(name, given, lines, declared=declared, usual_label=names[-1] if names[-1] in declared else None)
 
 
 def _uncommented(data: bytes) -> bytes:

@@ -1,6 +1,6 @@
 """Blocks of delimited text cut into cells. Each row knows its line, and has as many cells as the header."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,13 +43,22 @@ def split(data: bytes, dialect: Dialect) -> tuple[pl.Series, Ints, bytes]:
 
 
 def read_rows(
-    name: str, blocks: Iterator[bytes], line: int, dialect: Dialect, names: Sequence[str | None]
+    name: str,
+    blocks: Iterator[bytes],
+    line: int,
+    dialect: Dialect,
+    names: Sequence[str | None],
+    floats: Collection[str] = (),
 ) -> Iterator[tuple[pl.DataFrame, Ints]]:
-    """Cells and lines for each block, from `line` on. A column whose name is None must be empty, and is left out."""
+    """Cells and lines for each block, from `line` on. A column whose name is None must be empty, and is left out.
+
+    The `floats` come as numbers from a block in which all their cells are plain numbers, and else as text.
+    """
     rest = b""
     for block in blocks:
         data, rest = rest + block, b""
-        if (frame := _regular(data, dialect, names)) is not None:
+        frame = _regular(data, dialect, names, floats) if floats else None
+        if frame is not None or (frame := _regular(data, dialect, names, ())) is not None:
             yield frame, np.arange(line, line + frame.height)
             line += frame.height
             continue
@@ -66,7 +75,9 @@ def unclosed_quote(name: str, line: int) -> InputError:
     return InputError(f"{name}:{line}: a quote opens a cell and does not close at its end; close it, or remove it")
 
 
-def _regular(data: bytes, dialect: Dialect, names: Sequence[str | None]) -> pl.DataFrame | None:
+def _regular(
+    data: bytes, dialect: Dialect, names: Sequence[str | None], floats: Collection[str]
+) -> pl.DataFrame | None:
     """The quick way, if it is sure to be right: polars pads short rows and does not tell lines."""
     octets = np.frombuffer(data, dtype=np.uint8)
     separator, quote = ord(dialect.separator), ord(dialect.quote)
@@ -79,7 +90,7 @@ def _regular(data: bytes, dialect: Dialect, names: Sequence[str | None]) -> pl.D
         beside = np.append(octets[marks[::2] - 1], octets[marks[1::2] + 1])
         if len(marks) % 2 or not np.isin(beside, [separator, quote, ord("\n")]).all():
             return None
-    schema = {f"{i}": pl.String for i in range(len(names))}
+    schema = {f"{i}": pl.Float64 if name in floats else pl.String for i, name in enumerate(names)}
     try:
         frame = pl.read_csv(data, has_header=False, schema=schema, separator=chr(separator), quote_char=chr(quote))
     except pl.exceptions.PolarsError:
@@ -88,19 +99,26 @@ def _regular(data: bytes, dialect: Dialect, names: Sequence[str | None]) -> pl.D
         return None
     if frame.to_series(-1).has_nulls():
         if quote in data:
-            hidden = sum(frame.select(pl.all().str.count_matches(chr(separator), literal=True).sum()).row(0))
+            counts = frame.select(pl.all().cast(pl.String).str.count_matches(chr(separator), literal=True).sum())
+            hidden = sum(counts.row(0))
         if np.count_nonzero(octets == separator) - hidden != frame.height * (len(names) - 1):
             return None
     kept = {f"{i}": name for i, name in enumerate(names) if name is not None}
     if any(frame[key].count() for key in schema.keys() - kept.keys()):
         return None
-    blank = frame
-    for key in kept:
-        if (blank := blank.filter(blank[key].str.strip_chars().fill_null("") == "")).is_empty():
-            frame = frame[list(kept)]
-            frame.columns = list(kept.values())
-            return frame
-    return None
+    if _has_blank_row(frame := frame[list(kept)]):
+        return None
+    frame.columns = list(kept.values())
+    return frame
+
+
+def _has_blank_row(frame: pl.DataFrame) -> bool:
+    if any(dtype == pl.Float64 and not frame[key].has_nulls() for key, dtype in frame.schema.items()):
+        return False
+    for key in frame.columns:
+        if (frame := frame.filter(frame[key].cast(pl.String).str.strip_chars().fill_null("") == "")).is_empty():
+            return False
+    return True
 
 
 def _irregular(name: str, rows: pl.Series, lines: Ints, names: Sequence[str | None]) -> tuple[pl.DataFrame, Ints]:

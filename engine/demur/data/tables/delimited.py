@@ -1,8 +1,7 @@
-"""CSV and TSV. The separator, header and decimal mark come from the first lines alone, so every batch agrees."""
+"""Text in columns. The separator, header and decimal mark come from the first lines alone, so every batch agrees."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from io import BytesIO
 from itertools import chain, islice
 
@@ -10,22 +9,40 @@ import polars as pl
 
 from demur.data.tables.cells import Dialect, read_rows, split, unclosed_quote
 from demur.data.tables.header import Row, count_titles, has_row_names, is_header
+from demur.data.tables.libsvm import is_libsvm, read_libsvm
 from demur.data.tables.numbers import decimal_mark
-from demur.data.tables.table import Table, require_distinct
+from demur.data.tables.separators import best_cut, cut
+from demur.data.tables.spaced import tabbed
+from demur.data.tables.table import Table, require_distinct, require_width
 from demur_dsl.errors import InputError
 
 _STATED_SEPARATOR = re.compile(rb'"?sep=([,;\t])"?[,;\t]*\n', re.IGNORECASE)
 _TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.IGNORECASE)
+_SAMPLE_BYTES = 1 << 20
+
+Numeric = Callable[[Table], Collection[str]]
+"""Shown a table with no rows, it names the columns that will be asked for only as numbers, and are quicker read so."""
 
 
-def read_delimited(name: str, blocks: Iterator[bytes]) -> Iterator[Table]:
+def read_delimited(
+    name: str, blocks: Iterator[bytes], separator: str | None = None, numeric: Numeric | None = None
+) -> Iterator[Table]:
     data = next(blocks)
-    stated = _STATED_SEPARATOR.match(data)
+    if not separator and is_libsvm(data):
+        yield from read_libsvm(name, chain([data], blocks))
+        return
     stream = BytesIO(data)
-    lines = [*islice(stream, 30), *stream.readlines(1 << 15)[:200]]
-    sample = b"\n" + b"".join(lines[1:]) if stated else b"".join(lines)
-    separators = [stated[1].decode()] if stated else [s for s in "\t;," if s.encode() in sample] or [","]
-    separator, rows, spans = max((_sample(sample, s) for s in separators), key=lambda tried: _fit(tried[1]))
+    lines = [*islice(stream, 5), *stream.readlines(_SAMPLE_BYTES)[:25]]
+    stream.seek(sum(map(len, lines)))
+    lines += stream.readlines(1 << 15)[:200]
+    require_width(max(line.count(each) for line in lines[:5] for each in b",;\t") + 1, name)
+    sample = b"".join(lines)
+    if stated := _STATED_SEPARATOR.match(data):
+        sample, separator = sample[stated.end() - 1 :], stated[1].decode()
+    separator, rows, spans = cut(sample, separator) if separator else best_cut(sample)
+    if separator == " ":
+        yield from read_delimited(name, map(tabbed, chain([data], blocks)), "\t", numeric)
+        return
     if not rows:
         _, offsets, rest = split(sample, Dialect(separator))
         raise unclosed_quote(name, int(offsets[-1]) + 1) if rest else InputError(f"{name}: the file is empty")
@@ -35,22 +52,27 @@ def read_delimited(name: str, blocks: Iterator[bytes]) -> Iterator[Table]:
     start, end = spans[titles]
     place = f"{name}:{start + 1}"
     if len(first) == 1 and below and all(re.fullmatch(r"\S*\d([ |]+\S+){2,}|\S*\.\d+[ |]+\S+", r[0]) for r in below):
-        raise InputError(f"{place}: cells seem to be separated by spaces or `|`; use commas, semicolons or tabs")
+        raise InputError(f"{place}: cells seem to be separated by `|`, or unevenly by spaces; use commas or tabs")
     if has_row_names(first, below, quoted=bool(below) and lines[spans[titles + 1][0]].startswith(b'"')):
         first = ["", *first]
     headed = is_header(first, below)
     if headed is None:
         raise InputError(f"{place}: this line could be the header or a row of data; put a header of words in the file")
-    names = _names(first, below, headed)
+    # pandas numbers the columns of an array from 0, and those of a column of labels joined to it from 0 again.
+    joined = headed and len(first) > 3 and first == [*map(str, range(len(first) - 1)), "0"]
+    names = _names([*first[:-1], "label"] if joined else first, below, headed)
     require_distinct([column or f"Unnamed: {i}" for i, column in enumerate(names)], place)
     sampled = pl.Series(list(chain.from_iterable(below if headed else [first, *below])), dtype=pl.String)
     mark = decimal_mark(sampled, separator, name)
 
     skipped = end if headed else start
     blocks = chain([data[sum(map(len, lines[:skipped])) :]], blocks)
-    for cells, numbered in read_rows(name, blocks, skipped + 1, Dialect(separator), names):
+    empty = Table(name, pl.DataFrame(schema=dict.fromkeys(filter(None, names), pl.String)), headed=headed)
+    floats = set(numeric(empty)) if numeric and mark != "," else set()
+    for cells, numbered in read_rows(name, blocks, skipped + 1, Dialect(separator), names, floats):
         table = Table(name, cells, numbered, headed=headed, decimal_mark=mark)
-        _refuse_repeated_header(table)
+        if pl.Float64 not in cells.dtypes:
+            _refuse_repeated_header(table)
         yield table
     _refuse_totals(table)
 
@@ -64,22 +86,10 @@ def _refuse_repeated_header(table: Table) -> None:
 
 def _refuse_totals(table: Table) -> None:
     first = table.cells.to_series(0)
-    if len(first) > 2 and _TOTAL.fullmatch(first[-1] or "") and (first == first[-1]).sum() == 1:
+    if len(first) > 2 and _TOTAL.fullmatch(str(first[-1])) and (first == first[-1]).sum() == 1:
         raise InputError(
             f"{table.place(len(table) - 1)}: this last row, `{first[-1]}`, seems to hold totals; remove it"
         )
-
-
-def _sample(data: bytes, separator: str) -> tuple[str, list[Row], list[tuple[int, int]]]:
-    """The rows that are not blank, and the lines that each spans."""
-    cells, offsets, _ = split(data, Dialect(separator))
-    rows = {(int(offsets[i]), int(offsets[i + 1])): row for i, row in enumerate(cells.to_list()) if any(row)}
-    return separator, list(rows.values()), list(rows)
-
-
-def _fit(rows: list[Row]) -> int:
-    """The right separator cuts the most rows into one number of cells."""
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0 if rows else -1)
 
 
 def _names(first: Row, below: list[Row], headed: bool) -> list[str | None]:

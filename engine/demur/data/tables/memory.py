@@ -47,6 +47,10 @@ def _series(values: Any) -> pl.Series:
     if hasattr(values, "isna"):
         is_plain = isinstance(values.dtype, np.dtype) and values.dtype != object
         values = values.to_numpy() if is_plain else values.to_numpy(dtype=object, na_value=None)
+    if isinstance(values, np.ndarray) and values.dtype.kind in "cV":
+        raise TypeError(values)
+    if isinstance(values, np.ndarray) and not values.dtype.isnative:
+        values = values.astype(values.dtype.newbyteorder("="))
     if isinstance(values, np.ndarray) and values.dtype.kind in "OUT":
         values = values.tolist()
     if isinstance(values, str | Mapping):

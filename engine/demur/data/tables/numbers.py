@@ -44,11 +44,7 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[Floats, Faults |
     if not columns:
         return np.empty((len(table), 0)), None
     cells = table.cells[list(dict.fromkeys(columns))]
-    text = (~(pl.selectors.numeric() | pl.selectors.boolean())).cast(pl.String)
-    if table.decimal_mark == ",":
-        # A point may then group thousands, and is left to the careful reading below.
-        text = pl.when(~text.str.contains(".", literal=True)).then(text.str.replace(",", ".", literal=True))
-    values: Floats = cells.with_columns(text).cast(pl.Float64, strict=False).to_numpy(writable=True)
+    values: Floats = (cells if set(cells.dtypes) == {pl.Float64} else _cast(cells, table)).to_numpy(writable=True)
     codes = np.zeros(len(table), dtype=np.int32)
     reasons: list[str] = []
     for index in np.flatnonzero(~np.isfinite(values).all(axis=0)):
@@ -65,6 +61,15 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[Floats, Faults |
     if cells.width < len(columns):
         values = values[:, [cells.get_column_index(name) for name in columns]]
     return values, Faults(codes, tuple(reasons)) if reasons else None
+
+
+def _cast(cells: pl.DataFrame, table: Table) -> pl.DataFrame:
+    """Null for each cell that is no plain number."""
+    text = (~(pl.selectors.numeric() | pl.selectors.boolean())).cast(pl.String)
+    if table.decimal_mark == ",":
+        # A point may then group thousands, and is left to the careful reading.
+        text = pl.when(~text.str.contains(".", literal=True)).then(text.str.replace(",", ".", literal=True))
+    return cells.with_columns(text).cast(pl.Float64, strict=False)
 
 
 def _read(cells: pl.Series, mark: str | None) -> tuple[Floats, tuple[Bools, ...]]:

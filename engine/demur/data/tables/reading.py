@@ -2,48 +2,57 @@
 
 import hashlib
 import sys
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cache
-from itertools import islice
+from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
-
-import numpy as np
+from typing import BinaryIO, NamedTuple
 
 from demur.data.tables.arff import read_arff
+from demur.data.tables.decoding import text_blocks
 from demur.data.tables.delimited import read_delimited
+from demur.data.tables.matrices import read_matlab, read_numpy
+from demur.data.tables.parquet import read_parquet
 from demur.data.tables.table import Table
+from demur.data.tables.workbooks import read_workbook
 from demur_dsl.errors import InputError, closest
 
 Format = Callable[[str, Iterator[bytes]], Iterator[Table]]
-"""Takes a file's name and its bytes in blocks, and yields at least one table."""
+"""Takes a file's name and its lines of UTF-8 in blocks, and yields a table for each block."""
 
-BLOCK_BYTES = 1 << 23
+BLOCK_BYTES = 1 << 22
 BATCH_ROWS = 200_000
 _OPENING_ROWS = 1000
 
+_CONTAINERS: dict[str, Callable[[str, BinaryIO, str | None], Table]] = {
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), read_workbook),
+    **dict.fromkeys((".npy", ".npz"), read_numpy),
+    ".mat": read_matlab,
+}
+"""Files that may hold several tables, and are read whole."""
 
-def read_table(path: Path | str, text: Format = read_delimited) -> Table:
+
+class Saved(NamedTuple):
+    """What only the user knows of a file."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+def read_table(path: Path | str, text: Format = read_delimited, saved: Saved | None = None) -> Table:
     """The whole of a file, or of standard input for `-`. `text` reads a file whose suffix tells no format."""
     with _opened(path) as file:
         data = file.read()
-    (table,) = _tables(path, iter([data]), text)
+    (table,) = _tables(path, BytesIO(data), text, saved or Saved(), whole=True)
     if not len(table):
         raise InputError(f"{table.name}: there is a header but no rows below it")
     return replace(table, file_digest=cache(lambda: hashlib.sha256(data).hexdigest()))
 
 
-def read_batches(path: Path | str, text: Format = read_delimited) -> Iterator[Table]:
-    """The same rows as `read_table`, in bounded memory. A header alone gives one empty table."""
-
-    def blocks() -> Iterator[bytes]:
-        with _opened(path) as file:
-            yield file.read(BLOCK_BYTES) + b"".join(islice(file, 2 * _OPENING_ROWS))
-            while block := file.read(BLOCK_BYTES):
-                yield block + file.readline()
+def read_batches(path: Path | str, text: Format = read_delimited, saved: Saved | None = None) -> Iterator[Table]:
+    """The same rows as `read_table`; text and Parquet in bounded memory. A header alone gives one empty table."""
 
     @cache
     def digest() -> str:
@@ -51,54 +60,31 @@ def read_batches(path: Path | str, text: Format = read_delimited) -> Iterator[Ta
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     rows = 0
-    for table in _tables(path, blocks(), text):
-        table = replace(table, file_digest=digest if str(path) != "-" and Path(path).is_file() else None)
-        for start in range(0, len(table), BATCH_ROWS):
-            yield replace(_slice(table, start, BATCH_ROWS), first_row=rows + start)
-        rows += len(table)
+    with _opened(path) as file:
+        for table in _tables(path, file, text, saved or Saved(), whole=False):
+            table = replace(table, file_digest=digest if str(path) != "-" and Path(path).is_file() else None)
+            for start in range(0, len(table), BATCH_ROWS):
+                yield replace(table.slice(start, start + BATCH_ROWS), first_row=rows + start)
+            rows += len(table)
     if not rows:
         yield table
 
 
-def _from_text(read: Format) -> Format:
-    return lambda name, blocks: read(name, _checked_text(name, blocks))
-
-
-def _checked_text(name: str, blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """UTF-8 in which every line ends with one line feed."""
-    lines, text = 0, b""
-    for block in blocks:
-        lines += int(np.count_nonzero(np.frombuffer(text, dtype=np.uint8) == ord("\n")))
-        if b"\r" in block:
-            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        try:
-            block.isascii() or block.decode()
-            fault = block.find(b"\0")
-        except UnicodeDecodeError as error:
-            fault = error.start
-        if fault >= 0:
-            line = lines + block.count(b"\n", 0, fault) + 1
-            raise InputError(
-                f"{name}:{line}: this is binary, or text that is not UTF-8; save the table as CSV in UTF-8"
-            )
-        text = block.removeprefix(BOM_UTF8)
-        yield text if text.endswith(b"\n") else text + b"\n"
-
-
-FORMATS: dict[str, Format] = {".arff": _from_text(read_arff)}
-"""By suffix. Any other file is delimited text."""
-
-
-def _tables(path: Path | str, blocks: Iterator[bytes], text: Format) -> Iterator[Table]:
+def _tables(path: Path | str, file: BinaryIO, text: Format, saved: Saved, whole: bool) -> Iterator[Table]:
+    name, suffix = str(path), Path(path).suffix.lower()
+    if suffix in _CONTAINERS:
+        tables = iter([_CONTAINERS[suffix](name, file, saved.sheet)])
+    elif saved.sheet is not None:
+        raise InputError(f"{name}: only workbooks, .npz and .mat files have parts to choose from; leave out `sheet`")
+    elif suffix in (".parquet", ".pq"):
+        tables = read_parquet(name, file, whole)
+    else:
+        blocks = text_blocks(name, file, saved.encoding, -1 if whole else BLOCK_BYTES, 2 * _OPENING_ROWS)
+        tables = (read_arff if suffix == ".arff" else text)(name, blocks)
     opening = None
-    for table in FORMATS.get(Path(path).suffix.lower(), _from_text(text))(str(path), blocks):
-        opening = opening or _slice(table, 0, _OPENING_ROWS)
+    for table in tables:
+        opening = opening or replace(table.slice(0, _OPENING_ROWS), opening=None)
         yield replace(table, opening=opening)
-
-
-def _slice(table: Table, start: int, size: int) -> Table:
-    lines = None if table.lines is None else table.lines[start : start + size]
-    return replace(table, cells=table.cells.slice(start, size), lines=lines)
 
 
 @contextmanager
@@ -111,6 +97,6 @@ def _opened(path: Path | str) -> Iterator[BinaryIO]:
         hint = f"did you mean `{close}`?" if close else "check the path"
         raise InputError(f"{path}: there is no such file; {hint}") from error
     except IsADirectoryError as error:
-        raise InputError(f"{path}: this is a folder; name a CSV, TSV or ARFF file") from error
+        raise InputError(f"{path}: this is a folder; name a file of rows, such as a CSV file") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error

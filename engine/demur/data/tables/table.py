@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import polars as pl
 
@@ -13,8 +14,9 @@ from demur.arrays import Floats, Ints
 from demur.data.tables.labels import as_text, encode, normal
 from demur.data.tables.numbers import read_numbers
 from demur.faults import Faults
-from demur_dsl.errors import InputError, suggest
+from demur_dsl.errors import InputError, TooLargeError, suggest
 
+MAX_COLUMNS = 100_000
 _INDEX_NAME = re.compile(
     r"(?i:#|(.*[\W_])?id|id[\W_].*|index|idx|uuid|row|unnamed: 0(\.\d+)?|level_0|\.\.\.1|__index_level_\d+__"
     r"|(row|sample|record|instance|case)[\W_]?(id|index|no\.?|number|names?))|.*[a-z]I[dD]"
@@ -34,6 +36,10 @@ class Table:
     """False for a file with no header, whose columns are `1`, `2`, ..."""
     declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The labels that the file's header allows in a column."""
+    usual_label: str | None = None
+    """The column of the labels, by the convention of the file's format."""
+    sparse: bool = False
+    """Whether a numbered column that the file leaves out holds zeros."""
     decimal_mark: str | None = None
     opening: Table | None = None
     """The first rows of the file. They alone say whether a column is text, so that every batch agrees."""
@@ -54,10 +60,29 @@ class Table:
 
     def find(self, name: str) -> str | None:
         """The column of that name, or else the only one that differs from it just in case, space or normal form."""
-        if name in self.cells:
+        if name in self._names or (self.sparse and name.isdecimal()):
             return name
-        alike = [column for column in self.columns if normal(column).casefold() == normal(name).casefold()]
+        alike = self._spellings.get(normal(name).casefold(), [])
         return alike[0] if len(alike) == 1 else None
+
+    def locate(self, name: str) -> str | None:
+        """The column of that name, or else at that position: `first`, `last`, or a number counted from 1."""
+        position = int(name) if name.isdecimal() else {"first": 1, "last": self.cells.width}.get(name.casefold(), 0)
+        found = self.find(name)
+        return (
+            found if found in self._names else self.columns[position - 1] if 0 < position <= self.cells.width else None
+        )
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        return frozenset(self.columns)
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for column in self.columns:
+            spellings.setdefault(normal(column).casefold(), []).append(column)
+        return spellings
 
     def require(self, name: str, role: str) -> str:
         if (column := self.find(name)) is not None:
@@ -92,7 +117,10 @@ class Table:
 
     def numbers(self, columns: Sequence[str]) -> tuple[Floats, Faults | None]:
         """Rows × columns, with 0 in each cell that makes its row faulty."""
-        return read_numbers(self, [self.require(column, "numbers") for column in columns])
+        columns = [self.require(column, "numbers") for column in columns]
+        if zeros := dict.fromkeys(set(columns) - self._names, pl.lit(0.0)):
+            return read_numbers(replace(self, cells=self.cells.with_columns(**zeros)), columns)
+        return read_numbers(self, columns)
 
     def place(self, row: int) -> str:
         return f"row {self.first_row + row}" if self.lines is None else f"{self.name}:{self.lines[row]}"
@@ -108,7 +136,13 @@ class Table:
         return digest.hexdigest()
 
 
+def require_width(columns: int, place: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise TooLargeError(f"{place}: there are {columns:,} columns, and the limit is {MAX_COLUMNS:,}; keep fewer")
+
+
 def require_distinct(names: Sequence[str], place: str) -> None:
+    require_width(len(names), place)
     seen: dict[str, int] = {}
     for position, name in enumerate(names, 1):
         if (first := seen.setdefault(normal(name), position)) != position:

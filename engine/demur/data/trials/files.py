@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-import polars as pl
-
 from demur.data.tables import Table
 from demur.data.tables.cells import Dialect, read_rows
 from demur.data.tables.delimited import read_delimited
 from demur.data.tables.reading import Format
+from demur.data.tables.spaced import tabbed
 from demur.data.tables.table import require_distinct
 from demur_dsl.errors import InputError, listing
 from demur_dsl.operators.verification import Score
@@ -51,18 +50,9 @@ def _spaced(name: str, blocks: Iterator[bytes], first: list[str]) -> Iterator[Ta
         require_distinct(first, name)
     names = first if headed else [str(number + 1) for number in range(len(first))]
     skipped = int(headed)
-    for cells, lines in read_rows(name, map(_tabbed, blocks), 1, Dialect("\t"), names):
+    for cells, lines in read_rows(name, map(tabbed, blocks), 1, Dialect("\t"), names):
         yield Table(name, cells[skipped:], lines[skipped:], headed=headed)
         skipped = 0
-
-
-def _tabbed(block: bytes) -> bytes:
-    text = pl.Series([block.decode()])
-    if b"#" in block:
-        text = text.str.replace_all(r"(?m)^[ \t]*#.*", "")
-    if block.startswith((b" ", b"\t")) or any(each in block for each in (b"  ", b"\t", b" \n", b"\n ")):
-        text = text.str.replace_all(r"(?m)^[ \t]+|[ \t]+$", "").str.replace_all(r"[ \t]+", " ")
-    return str(text[0]).encode().replace(b" ", b"\t")
 
 
 def _named(table: Table, names: Sequence[str]) -> Table:
