@@ -52,7 +52,8 @@ def test_the_map_has_a_cell_for_each_pair_of_thresholds(table, tmp_path):
 
 
 def test_an_oracle_is_marked_in_every_file_and_never_ranked(table, tmp_path):
-    policies = """policy seer = trisect classes by recall using first with α=0.75, route=truth then argmax betP using second
+    policies = """policy seer = trisect classes by recall using first with α=0.75, route=truth
+    then argmax betP using second
 policy plain = argmax betP using first"""
     results = demur.run(EVIDENCE + policies, table, out=tmp_path).results
     assert (results.baseline, results.front, results.policies["seer"].versus_baseline) == ("plain", ["plain"], {})
