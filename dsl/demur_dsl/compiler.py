@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from demur_dsl.binding.binder import Binder
+from demur_dsl.binding.statements import Statements
 from demur_dsl.checker import check
 from demur_dsl.checker.declarations import unused_names
 from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, in_order
@@ -51,25 +52,25 @@ def compile_source(
     files = None if sentence else Files(source, own_folders)
     if files and not files.complete:
         raise PolicyError(*files.diagnostics)  # Every name from the missing file would be another fault.
-    binder = Binder(files.statements if files else [parse_sentence(source)], overrides or {}, sentence)
-    plan = binder.plan()
-    if found := [*(files.diagnostics if files else ()), *binder.diagnostics]:
-        found += (each for each in check(plan) if not _follows_from_another(each, plan, binder))
+    statements = Statements(files.statements if files else [parse_sentence(source)], overrides or {})
+    plan = Binder(statements, sentence).plan()
+    if found := [*(files.diagnostics if files else ()), *statements.diagnostics]:
+        found += (each for each in check(plan) if not _follows_from_another(each, plan, statements))
     else:
-        unused = (*unused_names(plan), *binder.unused_params()) if plan.policies else ()
+        unused = (*unused_names(plan), *statements.unused_params()) if plan.policies else ()
         found += (*check(plan), *(each for each in unused if each.span and each.span.source is source))
     if not overlap_known:
         found = [each for each in found if each.code != Code.ALL_PLAUSIBLE]
     return Program(plan, source, settle(found), files.used if files else {})
 
 
-def _follows_from_another(said: Diagnostic, plan: Plan, binder: Binder) -> bool:
+def _follows_from_another(said: Diagnostic, plan: Plan, statements: Statements) -> bool:
     """What failed to bind is missing from the plan, and that is no second fault."""
     if said.code == Code.UNKNOWN_NAME and said.span:
-        return binder.declares("policy", said.span.text.strip('"').partition("[")[0])
+        return said.span.text.strip('"').partition("[")[0] in statements["policy"]
     if said.code == Code.NO_GOAL:
-        return binder.declares("tune") and not any(policy.goal for policy in plan.policies)
-    return said.code == Code.MISSING and said.span == plan.study.span() and binder.declares("data")
+        return bool(statements["tune"]) and not any(policy.goal for policy in plan.policies)
+    return said.code == Code.MISSING and said.span == plan.study.span() and bool(statements["data"])
 
 
 def _compile_json(source: Source, overrides: Mapping[str, object] | None) -> Program:

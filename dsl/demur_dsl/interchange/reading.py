@@ -31,7 +31,7 @@ def read_plan(source: Source) -> Plan:
     nodes = list(_locate(plan, (), places))
     faults = [*_twice(plan), *_overlap(plan), *(each for node in nodes for each in _values(node))]
     features = plan.features or (Features(name=DEFAULT_FEATURES, extractor=Columns()),)
-    evidence = plan.evidence or (Evidence(name="svm", steps=(Svm(),)),)
+    evidence = plan.evidence or (() if plan.verifies else (Evidence(name="svm", steps=(Svm(),)),))
     names = Names((each.name for each in features), (each.name for each in evidence))
     linked: Plan = _link(plan.model_copy(update={"features": features, "evidence": evidence}), names, faults)
     if faults:

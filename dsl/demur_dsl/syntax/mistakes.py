@@ -6,8 +6,9 @@ from demur_dsl.diagnostics import Code, Diagnostic, PolicyError, fault
 from demur_dsl.errors import closest, suggest
 from demur_dsl.operators.base import operators
 from demur_dsl.source import Span
+from demur_dsl.syntax.failure import Failure
 from demur_dsl.syntax.lexer import Token
-from demur_dsl.syntax.slips import Failure, usual_slip
+from demur_dsl.syntax.slips import usual_slip
 from demur_dsl.syntax.tree import Atom
 
 _WORDS = {

@@ -1,44 +1,18 @@
 """The slips of syntax that people usually make, each with its hint and, where it is certain, its fix."""
 
 import re
-from dataclasses import dataclass
-from itertools import takewhile
 
 from demur_dsl.advice import Advice
 from demur_dsl.frame import quote
 from demur_dsl.operators.base import operators
-from demur_dsl.source import Edit, Span
-from demur_dsl.syntax.lexer import CLOSERS, OPENERS, WORDS, Token
-
-_PREPOSITIONS = {"by", "over", "using", "below", "above", "at", "for"}
-
-
-@dataclass(frozen=True)
-class Failure:
-    before: list[Token]
-    found: Token
-    after: list[Token]
-    """Ends with an empty token, as `found` is at the end of the statement."""
-    expected: set[str]
-
-    @property
-    def last(self) -> Token:
-        return self.before[-1]
-
-    @property
-    def options(self) -> Token | None:
-        """The `with` of the step that failed."""
-        step = takewhile(lambda token: token.kind not in {"_THEN", "_WHEN"}, reversed(self.before))
-        return next((token for token in step if token.kind == "_WITH"), None)
-
-    def replacing(self, text: str, first: int = 0) -> Edit:
-        """Replaces what was found, the `first` tokens before it, and the spaces around them."""
-        start = self.before[max(-1 - first, -len(self.before))].span.end
-        return Span(self.found.span.source, start, self.after[0].span.start).becomes(text)
+from demur_dsl.source import Span
+from demur_dsl.syntax.failure import Failure
+from demur_dsl.syntax.lexer import CLOSERS, OPENERS, WORDS
+from demur_dsl.syntax.option_slips import option_slip
 
 
 def usual_slip(failure: Failure) -> Advice | None:
-    return _path(failure) or _heading(failure) or _joint(failure) or _bracket(failure) or _option(failure)
+    return _path(failure) or _heading(failure) or _joint(failure) or _bracket(failure) or option_slip(failure)
 
 
 def _path(at: Failure) -> Advice | None:
@@ -120,47 +94,3 @@ def _bracket(at: Failure) -> Advice | None:
     if found.kind in WORDS and "COMMA" in at.expected and closer != ")":
         return f"put `,` before `{found.text}`", at.last.span.after.becomes(",")
     return None
-
-
-def _option(at: Failure) -> Advice | None:
-    found, last, options = at.found, at.last, at.options
-    if not options:
-        return _without_with(at) if found.kind == "EQUAL" and len(at.before) > 1 else None
-    if last.kind == "COMMA" and (found.kind == "END" or found.word == "then"):
-        return "expected another option after the comma", last.span.becomes("")
-    if at.before[-2].kind == "COMMA" and last.text[0].isdigit() and at.before[-3].text[-1].isdigit():
-        return "write a decimal point in place of the comma", at.before[-2].span.through(last.span.before).becomes(".")
-    if found.kind == "COLON":
-        return "write `=` in place of `:`", at.replacing("=")
-    if found.word in _PREPOSITIONS and at.after[0].kind in WORDS:
-        phrase = found.span.through(at.after[0].span)
-        moved = options.span.before.becomes(f"{phrase.text} "), last.span.after.through(phrase).becomes("")
-        return f"`{phrase.text}` goes before `with`", *moved
-    if found.word == "to":
-        return "write `..` between the bounds of a range", at.replacing("..")
-    if found.word == "and" and at.after[0].word in operators("policy"):
-        return "`then` joins steps", found.span.becomes("then")
-    if found.word in {"and", "with", ";"}:
-        return "commas separate options", at.replacing(", ")
-    if found.word in operators("policy"):
-        return f"write `then` before `{found.text}`", found.span.before.becomes("then ")
-    if found.kind == "ATOM" and at.after[0].kind in {"EQUAL", *WORDS}:
-        return f"put `,` before `{found.text}`", last.span.after.becomes(",")
-    if found.kind == "ATOM":
-        return ("a value with spaces needs quotes",)
-    return (f"give `{last.text}` a value, as in `r=0.5`",) if "EQUAL" in at.expected else None
-
-
-def _without_with(at: Failure) -> Advice:
-    name, previous = at.last, at.before[-2]
-    if name.word in _PREPOSITIONS:
-        return f"`{name.text}` takes its value with no `=`", at.replacing(" ")
-    if name.word in {"reject", "undominated", "trisect"}:
-        return f"write `by` in place of `=`: `{name.text} by {at.after[0].text or 'bel'}`", at.replacing(" by ")
-    slip = previous.kind == "COMMA" or previous.word in {"where", "and", "wiht", "whit", "wih", "width", "wth"}
-    edit = (
-        previous.span.becomes(" with" if previous.kind == "COMMA" else "with")
-        if slip
-        else name.span.before.becomes("with ")
-    )
-    return f"options follow `with`: `with {name.text}=...`", edit
