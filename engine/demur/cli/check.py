@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import json
 import sys
 from collections.abc import Sequence
@@ -37,6 +39,9 @@ def check(
     show_plan: Annotated[bool, typer.Option("--plan", help="Print the checked plan, as JSON.")] = False,
 ) -> None:
     """Find the faults in a policy file or a sentence, without running it."""
+    # A check is brief, and all that it makes lives to its end: collecting would be a fifth of its time.
+    gc.disable()
+    atexit.register(gc.freeze)
     from demur_dsl.diagnostics import Code, Diagnostic, PolicyError
 
     if form is Format.JSON and show_plan:
