@@ -3,17 +3,18 @@
 The report colours a policy by it, and the language server also learns from it what may stand at the cursor.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from demur_dsl.binding.calls import annotation
-from demur_dsl.binding.values import choices
+from demur_dsl.binding.values import choices, number
 from demur_dsl.operators.base import ARGUMENT, OPTION, Operator, operators
 from demur_dsl.operators.flow import Condition
+from demur_dsl.source import Source, Span
+from demur_dsl.syntax import lexer
 from demur_dsl.syntax.parser import STATEMENTS
-from demur_dsl.syntax.tree import keyword
+from demur_dsl.syntax.tree import Atom, keyword
 
 Kind = Literal["comment", "keyword", "operator", "option", "constant", "number", "string", "name", "definition", "mark"]
 Place = Literal["statement", "operator", "item", "option", "value", "condition", "clause"]
@@ -23,14 +24,6 @@ CLAUSE_WORDS = {
     "tune": ("to", "maximise", "minimise", "subject", "and"),
     "expect": ("given", "is", "rejected", "deferred"),
 }
-_TOKEN = re.compile(
-    r"""(?P<comment>\#[^\r\n]*)
-    | (?P<string>"(?:[^"\r\n]|"")*"? | [“„][^“”"\r\n]*[“”"]? | ['‘][^'‘’\r\n]*['’]?)
-    | (?P<word>(?:[^\s\u200b\ufeff,=()\[\]{}|&∪∩+:\#"'“”„‘’<>≤≥;.] | (?<=\w)['’] | (?<=\de)\+ | \.(?!\.))+)
-    | (?P<mark>\.\.|[<>]=|[^\s\u200b\ufeff])""",
-    re.VERBOSE,
-)
-_NUMBER = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?(%|/[\d.]+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -56,19 +49,32 @@ class Token:
 
 
 def tokens(text: str) -> Iterator[Token]:
-    matches, margin, reader, line = list(_TOKEN.finditer(text)), None, _Reader(""), 0
-    for number, match in enumerate(matches):
-        gap = text[matches[number - 1].end() if number else 0 : match.start()].lstrip("\ufeff")
-        if match.lastgroup == "comment":
-            yield Token("comment", match.start(), match[0], reader.statement, "clause")
-            continue
-        line = max(gap.rfind("\n"), gap.rfind("\r")) + 1
-        if (line or margin is None) and (margin is None or len(gap) - line <= margin):
-            margin, reader = len(gap) - line if margin is None else margin, _Reader(keyword(match[0]))
+    text = text.replace("\r", "\n")
+    words, margin, reader, done = list(_words(text)), None, _Reader(""), 0
+    for count, word in enumerate(words):
+        start = word.span.start
+        gap, done = text[done:start].lstrip("\ufeff"), word.span.end
+        indent = len(gap.rpartition("\n")[2])
+        if word.kind == "COMMENT":
+            yield Token("comment", start, word.text, reader.statement, "clause")
+        elif margin is None or ("\n" in gap and indent <= margin):
+            margin, reader = indent if margin is None else margin, _Reader(keyword(word.text))
             kind: Kind = "keyword" if reader.statement in STATEMENTS else "name"
-            yield Token(kind, match.start(), match[0], reader.statement, "statement")
+            yield Token(kind, start, word.text, reader.statement, "statement")
         else:
-            yield reader.take(match, "".join(each[0] for each in matches[number + 1 : number + 2]))
+            yield reader.take(word, "".join(each.text for each in words[count + 1 : count + 2]))
+
+
+def _words(text: str) -> Iterator[lexer.Token]:
+    """The parser's own tokens, but that a quote which is still open runs to the end of its line."""
+    source, done = Source("", text), 0
+    for word in lexer.tokenise(Span(source, 0, len(text)), steps=False):
+        if word.span.start >= done:
+            if word.text == '"':
+                span = Span(source, word.span.start, (text + "\n").index("\n", word.span.start))
+                word = lexer.Token("STRING", span.text, span)
+            done = word.span.end
+            yield word
 
 
 def pieces(text: str) -> Iterator[tuple[Kind | None, str]]:
@@ -82,7 +88,7 @@ def pieces(text: str) -> Iterator[tuple[Kind | None, str]]:
 
 def without_comments(text: str) -> str:
     """On one line."""
-    return " ".join(_TOKEN.sub(lambda match: "" if match["comment"] else match[0], text).split())
+    return " ".join("".join(piece for kind, piece in pieces(text) if kind != "comment").split())
 
 
 class _Reader:
@@ -95,10 +101,12 @@ class _Reader:
         self.arguments: list[str] = []
         self.in_options = False
 
-    def take(self, match: re.Match[str], following: str) -> Token:
-        text, place, self.count = match[0], self.place, self.count + 1
-        plain: Kind = "string" if match["string"] else "number" if _NUMBER.fullmatch(text) else "name"
-        if match["mark"]:
+    def take(self, word: lexer.Token, following: str) -> Token:
+        text, place, self.count = word.text, self.place, self.count + 1
+        plain: Kind = (
+            "string" if word.kind == "STRING" else "name" if number(Atom(word.span, text)) is None else "number"
+        )
+        if word.kind not in lexer.WORDS:
             self._mark(text)
             kind: Kind = "mark"
         elif self.count == 1 and following == "=" and self.statement not in CLAUSE_WORDS:
@@ -107,7 +115,7 @@ class _Reader:
             kind = self._clause(keyword(text), plain)
         else:
             kind = self._word(keyword(text), plain)
-        return Token(kind, match.start(), text, self.statement, place, self.model, self.field)
+        return Token(kind, word.span.start, text, self.statement, place, self.model, self.field)
 
     def _clause(self, word: str, plain: Kind) -> Kind:
         if self.statement == "classes" and not self.depth:

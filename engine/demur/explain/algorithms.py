@@ -11,7 +11,7 @@ from demur.belief.status import Status
 from demur.explain.choices import count
 from demur.explain.words import counted
 from demur.setting import Setting
-from demur_dsl.operators.evidence import Combine, Svm
+from demur_dsl.operators.evidence import Combine, Source, Svm
 
 _BAYESIAN = {"logistic", "classifier", "probabilities", "logits"}
 _FUSIONS = {
@@ -44,9 +44,9 @@ def planned_search(search: Search, setting: Setting, using: str | None) -> str:
     return f"Algorithm: for a row with mass on single classes and Θ alone, it {simple}. Otherwise it {general}."
 
 
-def planned_fusion(spec: object, setting: Setting) -> list[str]:
+def planned_fusion(spec: Source, setting: Setting) -> list[str]:
     classes = len(setting.classes)
-    if isinstance(spec, Svm):
+    if isinstance(spec, Svm) and classes > 2:
         pairwise = spec.strategy == "ovo"
         machines = counted(comb(classes, 2) if pairwise else classes, "machine")
         how = "" if spec.combine != "dempster" else f" Dempster's rule {_FUSIONS['support' if pairwise else 'class']}."

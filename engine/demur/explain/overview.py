@@ -41,6 +41,7 @@ def overview(plan: Plan, policies: Sequence[Policy], setting: Setting | None) ->
         lines += indented(algorithms.planned_fusion(evidence.steps[0], setting) if setting else [])
     for _, members in groupby(policies, lambda policy: policy.family):
         lines += ["", *_policy(list(members), plan, setting)]
+    lines += _declared("scan", "", plan.scan) if plan.scan else []
     return lines + (_declared("study", "", [plan.study]) if plan.data else [])
 
 
@@ -58,11 +59,11 @@ def _frame(plan: Plan, policies: Sequence[Policy], setting: Setting | None) -> I
 def _declared(keyword: str, name: str, steps: Sequence[Operator]) -> list[str]:
     text = " then ".join(map(written, steps))
     named = f"{name} = " if name and name != steps[0].op else ""
-    return [
-        "",
-        f"{keyword} {named}{text}",
-        *indented(line for step in steps for line in from_model(step, arguments=False)),
-    ]
+    lines = []
+    for step in steps:
+        summary, *values = from_model(step, arguments=False)
+        lines += [f"{step.op}: {summary}" if len(steps) > 1 else summary, *indented(values)]
+    return ["", f"{keyword} {named}{text}", *indented(lines)]
 
 
 def _policy(members: Sequence[Policy], plan: Plan, setting: Setting | None) -> list[str]:

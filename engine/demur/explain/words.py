@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from demur.policy.decisions import FIRST_ANSWER, OUTCOMES, Answer, Decisions
 from demur_dsl.frame import Frame
-from demur_dsl.operators.base import ARGUMENT, Operator
+from demur_dsl.highlight import without_comments
+from demur_dsl.operators.base import ARGUMENT, OTHER_OPTIONS, Operator
 
 MEASURES = {
     "betP": "probability (betP)",
@@ -66,8 +67,6 @@ def outcome(decisions: Decisions, fate: int) -> str:
 
 def written(spec: Operator) -> str:
     """As the user wrote it, on one line."""
-    from demur_dsl.highlight import without_comments
-
     return without_comments(span.text) if (span := spec.span()) else spec.op
 
 
@@ -78,7 +77,8 @@ def summary(spec: Operator) -> str:
 def from_model(spec: Operator, arguments: bool = True) -> list[str]:
     """What any operator's model says of it: its docstring, and the meaning of each value that was given."""
     lines, fields = [summary(spec)], type(spec).model_fields
-    for name in (name for name, place in spec.places().items() if arguments or place != ARGUMENT):
+    skipped = {OTHER_OPTIONS} if arguments else {OTHER_OPTIONS, ARGUMENT}
+    for name in (name for name, place in spec.places().items() if place not in skipped):
         value, span = getattr(spec, name), spec.span(name)
         if name != "using" and (spec.written(name) or value != fields[name].default):
             text = span.text if span and spec.written(name) and isinstance(value, tuple) else value
