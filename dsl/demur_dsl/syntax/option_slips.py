@@ -31,7 +31,9 @@ def option_slip(at: Failure) -> Advice | None:
     if found.word in operators("policy"):
         return f"write `then` before `{found.text}`", found.span.before.becomes("then ")
     if found.kind == "ATOM" and at.after[0].kind in {"EQUAL", *WORDS}:
-        return f"put `,` before `{found.text}`", last.span.after.becomes(",")
+        if at.after[0].kind == "EQUAL":
+            return f"put `,` before `{found.text}`", last.span.after.becomes(",")
+        return (f"put `,` before `{found.text}` if it is an option; a value with spaces needs quotes",)
     if found.kind == "ATOM":
         return ("a value with spaces needs quotes",)
     return (f"give `{last.text}` a value, as in `r=0.5`",) if "EQUAL" in at.expected else None
