@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from demur.api.policy import Policy
 from demur.belief.masses import Masses
@@ -18,12 +19,14 @@ def decide_on_files(
     policy: Policy, paths: Sequence[str], layout: Layout, rule: str, over: str | None
 ) -> Iterator[pl.DataFrame]:
     invalid = InvalidRows()
-    for batch in read_sources(paths, layout):
-        decisions = policy.decide(_fused(batch, rule, over))
-        decisions.first_row = batch.table.first_row
-        frame = decisions.to_frame()
-        invalid.add(decisions, frame, batch.table.place)
-        yield frame.select("row", *batch.carried, pl.exclude("row"))
+    # The products are small blocks, on which BLAS's threads mostly wait for each other.
+    with threadpool_limits(1, "blas"):
+        for batch in read_sources(paths, layout):
+            decisions = policy.decide(_fused(batch, rule, over))
+            decisions.first_row = batch.table.first_row
+            frame = decisions.to_frame()
+            invalid.add(decisions, frame, batch.table.place)
+            yield pl.DataFrame([frame["row"], *batch.carried, *frame.get_columns()[1:]])
     invalid.tell()
 
 

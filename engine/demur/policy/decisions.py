@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -36,7 +36,10 @@ class Answer(NamedTuple):
         return tuple(self.frame.terms(self.element))
 
     def __str__(self) -> str:
-        return self.frame.text(self.element)
+        return _text(self.frame, self.element)
+
+
+_text = lru_cache(maxsize=1 << 14)(Frame.text)
 
 
 class Note(NamedTuple):
@@ -77,7 +80,7 @@ class Decisions:
     @property
     def decision(self) -> NDArray[Any]:
         """The answer as text, or None."""
-        return np.array(self.texts, object)[self.fates]
+        return np.array(self._given_texts(), object)[self.fates]
 
     @property
     def sets(self) -> Bools:
@@ -110,11 +113,18 @@ class Decisions:
             {
                 "row": np.arange(self.first_row, self.first_row + len(self)),
                 "outcome": lookup(OUTCOMES, np.minimum(self.fates, FIRST_ANSWER)),
-                "decision": lookup(self.texts, self.fates),
+                "decision": lookup(self._given_texts(), self.fates),
                 "score": pl.Series(self.score, nan_to_null=True),
                 "reason": self._reasons(),
             }
         )
+
+    def _given_texts(self) -> list[str | None]:
+        """`texts`, less those that no row has: a step may list thousands of candidates."""
+        texts: list[str | None] = [None] * (FIRST_ANSWER + len(self.answers))
+        for fate in range(len(texts)) if len(self) > 8 * len(texts) else set(self.fates.tolist()):
+            texts[fate] = str(self.answers[fate - FIRST_ANSWER]) if fate >= FIRST_ANSWER else None
+        return texts
 
     def _rows_of(self, note: Note) -> Rows:
         return note.rows if note.some is None else note.some if isinstance(note.rows, slice) else note.rows[note.some]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from demur.arrays import TIE, Floats, Ints
+from demur.belief.choice import first_best
 from demur.belief.gauges import ambiguous, class_values, gauge, ignorance, rival_beliefs, with_conflict
 from demur.belief.masses import Masses
 from demur.notes import tell
@@ -54,14 +55,18 @@ class BeliefRule(Judge[Reject]):
         own, rivals = (with_conflict(masses, "bel", values) for values in (own, rivals))
         opening = lookup([f"bel({write([[name]])})=" for name in classes], best)
         reasons = phrase(opening, own, lookup([f" < bel({text})=" for text in others], best), rivals, digits=4)
-        return reasons.scatter(np.flatnonzero(ignorance(masses) >= 1 - TIE), "total ignorance")
+        vacuous = np.flatnonzero(ignorance(masses) >= 1 - TIE) if own.min(initial=1) <= TIE else []
+        return reasons.scatter(vacuous, "total ignorance") if len(vacuous) else reasons
 
 
 def _contest(masses: Masses) -> tuple[Ints, Floats, Floats]:
     """A most believed class, its belief, and that of its rivals."""
     beliefs = class_values(masses, "bel")
-    rivals = np.where(beliefs >= beliefs.max(axis=0) - TIE, rival_beliefs(masses), np.inf)
-    return rivals.argmin(axis=0), beliefs.max(axis=0), rivals.min(axis=0)
+    best, top, tied = first_best(beliefs)
+    rivals = rival_beliefs(masses)
+    if (rows := np.flatnonzero(tied)).size:
+        best[rows] = np.where(beliefs[:, rows] >= top[rows] - TIE, rivals[:, rows], np.inf).argmin(axis=0)
+    return best, top, rivals[best, np.arange(len(best))]
 
 
 class Threshold(Judge[Reject]):
