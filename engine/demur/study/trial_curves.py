@@ -13,7 +13,7 @@ from demur.verification.curve import Curve
 
 _RATES = np.r_[0, expit(np.linspace(-12, 12, 97)), 1]
 """Close together at both ends, as on the axes of a DET curve."""
-_WEIGHTS = np.linspace(0, 1, 21)
+_WEIGHTS = np.arange(1, 20) / 20
 _BINS = 40
 
 

@@ -6,15 +6,25 @@ interval at the variance of its draws instead, with Student's factor for the peo
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from demur.arrays import Floats
+from demur.arrays import Floats, Ints
 from demur.data.trials import GENUINE, IMPOSTOR
 from demur.metrics.error_rates import Side
 from demur.study.intervals import Spread, interval
 from demur.study.results import Estimate
 from demur.study.rounding import written
+
+
+class Behind(NamedTuple):
+    """What a rate rests on. What recurs in several splits counts once."""
+
+    people: int
+    """The fewer of those who are claimed and those who are there."""
+    pairs: int
+    trials: float
 
 
 class Pooled:
@@ -53,30 +63,40 @@ class Pooled:
         return spread._replace(variance=spread.variance + 1 / np.maximum(trials, 1) ** 2)
 
     def _bounds(self, metric: str, draws: Floats) -> Floats:
-        spread = self._spread(metric, draws)
+        spread, behind = self._spread(metric, draws), self._behind[IMPOSTOR if metric == "far" else GENUINE]
+        if metric == "eer":
+            # One imagined error, as no draw can show a genuine score that is worse than the worst one seen.
+            variance = spread.variance + 1 / behind.trials**2
+        else:
+            variance = np.fmax(spread.variance, spread.value * (1 - spread.value) / behind.trials)
         # With no error to show how they gather, the trials between two people count as one.
-        spread = spread._replace(units=np.full(len(draws), float(self._people[metric == "far"][1])))
-        trials = sum(len(side.pairs(IMPOSTOR if metric == "far" else GENUINE)[0]) for side in self.sides)
-        binomial = spread.value * (1 - spread.value) / max(trials, 1) * (metric != "eer")
-        return np.array([spread.value, *interval(spread._replace(variance=np.fmax(spread.variance, binomial)), True)])
+        spread = spread._replace(variance=variance, units=np.full(len(draws), float(behind.pairs)))
+        return np.array([spread.value, *interval(spread, True)])
 
     def _spread(self, metric: str, draws: Floats) -> Spread:
-        (clients, _), (impostors, _) = self._people
+        clients, impostors = (each.people for each in self._behind)
         people = np.full(len(draws), {"far": impostors, "frr": clients}.get(metric, min(clients, impostors)), float)
         variance = np.ma.masked_invalid(draws[:, 1:]).var(axis=1).filled(np.nan)
         freedom = np.maximum(people - 1, 1)
         return Spread(draws[:, 0], variance * people / freedom, freedom, people)
 
     @cached_property
-    def _people(self) -> list[tuple[int, int]]:
-        """Of genuine trials, then of impostor ones: the fewer of the claimed and the true people, and their pairs."""
+    def _behind(self) -> list[Behind]:
+        """Of the genuine trials, then of the impostor ones."""
         found = []
         for kind in (GENUINE, IMPOSTOR):
-            claimed, true = np.hstack([side.pairs(kind) for side in self.sides]).astype(np.int64)
+            splits = [side.pairs(kind) for side in self.sides]
+            claimed, true = np.hstack(splits)
             people = int(min(np.count_nonzero(np.bincount(each)) for each in (claimed, true)))
-            pairs = people if (claimed == true).all() else len(np.unique(claimed * (true.max() + 1) + true))
-            found.append((people, pairs))
+            pairs, in_splits = _pairs(claimed, true), sum(_pairs(*each) for each in splits)
+            found.append(Behind(people, pairs, len(true) * pairs / in_splits if pairs else 1))
         return found
+
+
+def _pairs(claimed: Ints, true: Ints) -> int:
+    if (claimed == true).all():
+        return int(np.count_nonzero(np.bincount(true)))
+    return len(np.unique(claimed.astype(np.int64) * (int(true.max()) + 1) + true))
 
 
 def diverge(dev: Estimate, test: Estimate) -> bool:

@@ -34,7 +34,7 @@ class SystemCurves:
     det: dict[str, Det]
     """On `dev`, where there is one, and on `test`."""
     epc: list[float]
-    """The test HTER at the threshold of least w · FAR + (1 − w) · FRR on dev, for evenly spaced w from 0 to 1."""
+    """The test HTER at the threshold of least w · FAR + (1 − w) · FRR on dev, for w = 0.05, 0.1, ... 0.95."""
     unit: str
     """What the histogram's edges are."""
     histogram: Histogram

@@ -22,7 +22,7 @@ def curves(results: Results) -> list[Figure]:
     rates = [rate for each in systems.values() for det in each.det.values() for rate in (*det.far, *det.frr) if rate]
     least = max((tick for tick in _DET_TICKS[:5] if tick <= min(rates)), default=_DET_TICKS[0])
     sides = [side for side in ("dev", "test") if any(side in each.det for each in systems.values())]
-    note = "A rate of 0 is drawn at the edge. Rings are the policies, at the thresholds that dev gave them."
+    note = "A rate of 0 is drawn at the edge. Dots are the policies, at the thresholds that dev gave them."
     return [
         Figure([_det(results, systems, side, least) for side in sides], "DET curves", [note]),
         Figure([_roc(systems, least), *_epc(systems)], "ROC and expected performance curves"),
@@ -45,16 +45,16 @@ def _det(results: Results, systems: dict[str, SystemCurves], side: str, least: f
         det = system.det.get(side, Det([], []))
         return dict.fromkeys(map(place, det.far, det.frr))
 
-    rings = []
+    dots = []
     for name in featured(results, COLOURS):
         policy = results.policies[name]
         far, frr = ((policy.dev if side == "dev" else policy.metrics)[metric].value for metric in ("far", "frr"))
         if far is not None and frr is not None:
             tip = f"{name}: far {wording.figure('far', far)}, frr {wording.figure('frr', frr)}"
-            rings.append(place(far, frr)._replace(tip=tip, label=name, hollow=True))
+            dots.append(place(far, frr)._replace(tip=tip, label=name))
     ticks = [(_probit(tick), f"{tick * 100:g}%") for tick in _DET_TICKS if tick >= least]
     x, y = (Axis(f"{metric} on {side}", _probit(least), 0, ticks) for metric in ("far", "frr"))
-    return Chart(x, y, [*_lines(systems, line), Series("", None, rings, dots=True)])
+    return Chart(x, y, [*_lines(systems, line), Series("", None, dots, dots=True)])
 
 
 def _roc(systems: dict[str, SystemCurves], least: float) -> Chart:
@@ -68,7 +68,7 @@ def _roc(systems: dict[str, SystemCurves], least: float) -> Chart:
 
 
 def _epc(systems: dict[str, SystemCurves]) -> list[Chart]:
-    series = _lines(systems, lambda each: (Point(n / (len(each.epc) - 1), hter) for n, hter in enumerate(each.epc)))
+    series = _lines(systems, lambda each: (Point(n / (len(each.epc) + 1), y) for n, y in enumerate(each.epc, 1)))
     if not (heights := [point.y for each in series for point in each.points]):
         return []
     return [Chart(linear("weight of far on dev", [0, 1]), linear("hter on test", [0, *heights], True), series)]
