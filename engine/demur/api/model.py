@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping
 from html import escape
-from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from demur.belief.masses import Masses
-from demur.data.tables import as_table, read_table
-from demur.data.trials.files import text_format
 from demur.policy.decisions import Decisions
+from demur.shipping.applying import way_of
 from demur.shipping.fitted import Fitted, GoalOutcome
 from demur.shipping.manifest import Provenance
 from demur.shipping.storage import read_model, write_model
+from demur.shipping.ways import Options
 from demur_dsl.errors import listing
 
 
@@ -51,11 +49,13 @@ class Model:
         """How tuning ended, if the policy has `auto` values."""
         return self.fitted.goal
 
-    def apply(self, rows: Any) -> Decisions:
-        """Decides on a polars or pandas frame, a dict of columns, an array, a file, or `Masses` for given evidence."""
-        if isinstance(rows, str | PathLike):
-            rows = read_table(fspath(rows), text_format(self.fitted.plan))
-        return self.fitted.decide(rows if isinstance(rows, Masses) else as_table(rows))
+    def apply(self, rows: Any, *, step: int | None = None) -> Decisions:
+        """Decides on a polars or pandas frame, a dict of columns, an array, a file, or `Masses` for given evidence.
+
+        A model of images takes a folder, files or arrays. One of tiles decides on a tile every `step` pixels, and
+        its decisions have `maps`, one for each image.
+        """
+        return way_of(self.fitted, Options(step)).apply(rows)
 
     def save(self, path: str | Path) -> None:
         """Writes a `.demur` file, which replaces an earlier one only once it is whole."""
@@ -76,6 +76,7 @@ class Model:
         return [
             ("policy", f"{self.name}, from {origin.file}{settings}"),
             ("data", f"{origin.rows:,} rows of {origin.data}"),
+            *([("tiles", f"{plan.cut.size} pixels a side, every {plan.cut.stride}")] if plan.cut else []),
             ("classes", listing(self.classes, "and")),
             ("columns", listing(self.columns, "and", most=6) or "none"),
             ("evidence", listing((each.name for each in plan.evidence), "and") or "none"),

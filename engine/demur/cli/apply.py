@@ -12,18 +12,25 @@ from demur.cli.common import Encoding, Output, Sheet, progress_bar, write_decisi
 
 def apply(
     model: Annotated[Path, typer.Argument(metavar="MODEL.demur", help="As `demur fit` wrote it.")],
-    data: Annotated[list[str], typer.Argument(metavar="DATA...", help="Columns bind by name; - is standard input.")],
+    data: Annotated[
+        list[str], typer.Argument(metavar="DATA...", help="Tables (- is standard input), or images and their folders.")
+    ],
     sheet: Sheet = None,
     encoding: Encoding = None,
     out: Output = None,
+    maps: Annotated[
+        Path | None, typer.Option("--map", metavar="DIR", help="Write the decision map of each image here.")
+    ] = None,
+    step: Annotated[
+        int | None, typer.Option(metavar="PIXELS", help="From one tile to the next. [default: the model's]")
+    ] = None,
 ) -> None:
-    """Decide on new rows with a fitted policy."""
-    from demur.data.tables import Saved
+    """Decide on new rows or images with a fitted policy."""
+    from demur.shipping.applying import way_of
     from demur.shipping.storage import read_model
-    from demur.shipping.streaming import decide_in_batches
+    from demur.shipping.ways import Options
 
-    fitted, _ = read_model(model)
+    way = way_of(read_model(model)[0], Options(step, maps, sheet, encoding))
     # A bar would be drawn over decisions that go to the same terminal.
     with progress_bar("rows") if out or not sys.stdout.isatty() else nullcontext(lambda *_: None) as progress:
-        batches = decide_in_batches(fitted, data, lambda done: progress(done, None), Saved(sheet, encoding))
-        write_decisions(batches, out, [model, *data])
+        write_decisions(way.stream(data, lambda done: progress(done, None)), out, [model, *data])

@@ -85,10 +85,11 @@ def _band_of(sample: Sample) -> Band:
 
 
 class Scanner:
-    def __init__(self, procedure: Procedure, states: dict[str, State]) -> None:
+    def __init__(self, procedure: Procedure, states: dict[str, State], step: int | None = None) -> None:
         """The `states` must hold all that the procedure's steps could ask for."""
         setting, spec = procedure.setting, procedure.setting.plan.scan_step(Pyramid)
         assert spec is not None
+        spec = spec.replace(step=step or spec.step)
         self.procedure, self.spec, self._models = procedure, spec, _SharingModels(setting, states, spec)
         self._target = ((setting.classes.index(spec.target),),)
         width = self._models.width({key.removeprefix("features ") for key in states if key.startswith("features ")})

@@ -8,7 +8,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 from demur.belief.masses import Masses
-from demur.data.dataset import Dataset
+from demur.data.dataset import Dataset, Sample
 from demur.data.tables import Table
 from demur.policy.decisions import Decisions
 from demur.policy.flow import Procedure
@@ -64,11 +64,13 @@ class Fitted:
     def _models(self) -> Models:
         return Models(self.procedure.setting, None, self.models)
 
-    def readings(self, rows: Table | Masses) -> OnDemand:
+    def readings(self, rows: Table | Masses | Sample) -> OnDemand:
+        if isinstance(rows, Sample):
+            return OnDemand(self._models, rows)
         source = self._aligned(rows) if isinstance(rows, Masses) else self.bind(rows)
         return OnDemand(self._models, Dataset(source).everything())
 
-    def decide(self, rows: Table | Masses) -> Decisions:
+    def decide(self, rows: Table | Masses | Sample) -> Decisions:
         # The products are small blocks, on which BLAS's threads mostly wait for each other.
         with _thread_pools().limit(limits=1, user_api="blas") if self.plan.features else nullcontext():
             return self.procedure.run(self.readings(rows)).decisions

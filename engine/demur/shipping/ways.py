@@ -1,0 +1,49 @@
+"""What a way of applying a model must do, and what it may be told."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, ClassVar
+
+import polars as pl
+
+from demur.policy.decisions import Decisions
+from demur.shipping.fitted import Fitted
+from demur_dsl.errors import InputError
+
+Progress = Callable[[int], None]
+"""Is told how many rows are done."""
+
+
+@dataclass(frozen=True)
+class Options:
+    step: int | None = None
+    """The pixels from one tile to the next, in place of the model's own."""
+    map: Path | None = None
+    """The folder that pictures of the decisions go to."""
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+class Way(ABC):
+    takes: ClassVar[str]
+    """What the model decides on, for messages."""
+    heeds: ClassVar[tuple[str, ...]] = ()
+    """The options that mean something to it."""
+
+    def __init__(self, fitted: Fitted, options: Options) -> None:
+        self.fitted, self.options = fitted, options
+        for name in (field.name for field in fields(options)):
+            if getattr(options, name) is not None and name not in self.heeds:
+                raise InputError(f"`{name}` has no effect on a model of {self.takes}; leave it out")
+        if options.step is not None and (not isinstance(options.step, int) or options.step < 1):
+            raise InputError(f"`step` is a whole number of pixels, at least 1, and this is {options.step!r}")
+
+    @abstractmethod
+    def apply(self, given: Any) -> Decisions:
+        """For Python, all at once."""
+
+    @abstractmethod
+    def stream(self, paths: Sequence[str], progress: Progress) -> Iterator[pl.DataFrame]:
+        """For the command line, in bounded memory."""
