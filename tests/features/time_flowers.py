@@ -1,0 +1,64 @@
+"""The CPU time of the flower features, and what a cascade saves. No test: run it as
+
+python -m tests.features.time_flowers DATA_DIR all    every view of all the photographs, from an empty cache
+python -m tests.features.time_flowers DATA_DIR 13     each policy on the first draw's test images, all of them new
+"""
+
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+
+from threadpoolctl import threadpool_limits
+
+from demur.api.programs import open_program
+from demur.data.images import image_dataset
+from demur.data.loading import load
+from demur.registry import implementation
+from demur.setting import Setting
+from demur.training.models import Models
+from demur.training.readings import OnDemand
+from demur.training.trainer import Trainer
+
+
+def plan_of(protocol):
+    return open_program(Path(__file__).parents[2] / f"specs/flowers-{protocol}.policy")[0].plan
+
+
+def with_empty_cache(title, count, work):
+    with TemporaryDirectory() as os.environ["DEMUR_CACHE"]:
+        start = process_time()
+        work()
+        seconds = process_time() - start
+    print(f"{title}: {seconds:.1f} CPU seconds, {1000 * seconds / count:.1f} ms an image")
+
+
+def time_features(folder):
+    plan, sample = plan_of(13), image_dataset(folder / "flowers").everything()
+    views = [each.name for each in plan.features]
+    with_empty_cache("all views", len(sample), lambda: Models(Setting(plan, ()), sample).view(views, sample))
+
+
+def time_policies(folder, protocol):
+    plan = plan_of(protocol)
+    loaded = load(plan, folder)
+    setting = Setting(plan, loaded.classes)
+    fold = implementation(plan.study)(plan.study, loaded.datasets, loaded.classes)[0]
+    trainer = Trainer(setting, fold.train)
+    policies = [trainer.train(each) for each in plan.policies if each.name in {"fusion", "by_row", "by_class"}]
+    for each in policies:
+        each.models.train_for(each.policy.readings)
+    files = [fold.test.dataset.images.entries[row] for row in fold.test.rows]
+    for each in policies:
+
+        def decide(trained=each):
+            models = Models(setting, None, trained.models.states)
+            trained.procedure.run(OnDemand(models, image_dataset(files).everything()))
+
+        with_empty_cache(each.policy.name, len(files), decide)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        time_features(Path(sys.argv[1])) if sys.argv[2] == "all" else time_policies(Path(sys.argv[1]), sys.argv[2])
