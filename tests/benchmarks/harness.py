@@ -53,7 +53,15 @@ def run(race):
     speed, peer_speed = race.rows / ours, race.peer_rows / (race.peer_seconds or theirs)
     ratio = speed / peer_speed
     verdict = "" if ratio >= race.target else " **missed**"
-    return f"| {race.work} | {figure(speed)} | {race.peer} | {figure(peer_speed)} | {figure(ratio)}× | {race.target:,g}×{verdict} |"
+    cells = [
+        race.work,
+        figure(speed),
+        race.peer,
+        figure(peer_speed),
+        f"{figure(ratio)}×",
+        f"{race.target:,g}×{verdict}",
+    ]
+    return f"| {' | '.join(cells)} |"
 
 
 def figure(value):

@@ -25,7 +25,8 @@ def evaluate(sentence: str, masses: Masses, labels: Any) -> pl.DataFrame:
     procedures, truth, policies = compiled.procedures(masses), truth_for(masses, labels), compiled.plan.policies
     for procedure in procedures:
         require_ready(procedure, "`demur.run` sets it on rows that it does not test on")
-    models, metrics, lines = Models(procedures[0].setting, None), [name for name in TUNABLE if name != "cost"], {}
+    models, metrics = Models(procedures[0].setting, None), [name for name in TUNABLE if name != "cost"]
+    lines: dict[str, tuple[float, ...]] = {}
     for members in kindred(Trained(*pair, models) for pair in zip(policies, procedures, strict=True)):
         tally = Tally(run_together(members, Fixed(masses)), truth)
         values = zip(*(tally.value(metric).tolist() for metric in metrics), strict=True)

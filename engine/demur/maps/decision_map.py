@@ -73,7 +73,7 @@ class DecisionMap:
             raster.putpalette([level for entry in self.entries for level in plain_colour(entry)])
         labels, picture, legend = (f"{stem}{suffix}" for suffix in SUFFIXES)
         with atomic(labels) as path:
-            raster.save(path, compress_level=3, **({"bits": 8} if raster.mode == "P" else {}))
+            raster.save(path, "PNG", compress_level=3, **({"bits": 8} if raster.mode == "P" else {}))
         del raster
         with atomic(picture) as path:
             self.overlay().save(path, compress_level=3)

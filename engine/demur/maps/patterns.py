@@ -63,4 +63,4 @@ def swatch(entry: Entry) -> NDArray[np.uint8]:
         "deferred": (x % 6 < 2) & (y % 6 < 2),
         "invalid": y % 6 < 2,
     }.get(entry.outcome, np.zeros(x.shape, bool))
-    return np.array(_MARKS.get(entry.outcome, ((0, 0, 0),) * 2), np.uint8)[marked.astype(np.intp)]
+    return np.array(_MARKS.get(entry.outcome, ((0, 0, 0),) * 2), np.uint8).take(marked.astype(np.intp), axis=0)

@@ -65,11 +65,11 @@ class Fates:
 
     @cached_property
     def exact(self) -> Bools:
-        return np.asarray(self._answers[3][self.codes] == self._regions) & self.known
+        return np.asarray((self._answers[3][self.codes] == self._regions) & self.known)
 
     def of_class(self, place: int) -> Bools:
         """For the rates of a detector, which has two classes."""
-        return np.asarray(self.truth == place) & (len(self._decisions.classes) == 2)
+        return np.asarray((self.truth == place) & (len(self._decisions.classes) == 2))
 
     @property
     def wrong(self) -> Bools:

@@ -55,8 +55,9 @@ class BeliefRule(Judge[Reject]):
         own, rivals = (with_conflict(masses, "bel", values) for values in (own, rivals))
         opening = lookup([f"bel({write([[name]])})=" for name in classes], best)
         reasons = phrase(opening, own, lookup([f" < bel({text})=" for text in others], best), rivals, digits=4)
-        vacuous = np.flatnonzero(ignorance(masses) >= 1 - TIE) if own.min(initial=1) <= TIE else []
-        return reasons.scatter(vacuous, "total ignorance") if len(vacuous) else reasons
+        if own.min(initial=1) > TIE:
+            return reasons
+        return reasons.scatter(np.flatnonzero(ignorance(masses) >= 1 - TIE), "total ignorance")
 
 
 def _contest(masses: Masses) -> tuple[Ints, Floats, Floats]:
