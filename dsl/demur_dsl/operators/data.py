@@ -72,14 +72,14 @@ class Images(Loader):
 
 @operator
 class Builtin(Loader):
-    """A set that ships inside scikit-learn, or the brick, grass and gravel `textures` of scikit-image."""
+    """A set that ships inside scikit-learn, or scikit-image's `faces`, or its brick, grass and gravel `textures`."""
 
     op: Literal["builtin"] = "builtin"
-    name: Literal["iris", "wine", "digits", "breast_cancer", "textures"] = argument("which one")
+    name: Literal["iris", "wine", "digits", "breast_cancer", "textures", "faces"] = argument("which one")
 
     @property
     def gives_images(self) -> bool:
-        return self.name == "textures"
+        return self.name in ("textures", "faces")
 
 
 class Extractor(Operator):

@@ -19,10 +19,10 @@ def apply(
     encoding: Encoding = None,
     out: Output = None,
     maps: Annotated[
-        Path | None, typer.Option("--map", metavar="DIR", help="Write the decision map of each image here.")
+        Path | None, typer.Option("--map", metavar="DIR", help="Draw each image's decision map or boxes here.")
     ] = None,
     step: Annotated[
-        int | None, typer.Option(metavar="PIXELS", help="From one tile to the next. [default: the model's]")
+        int | None, typer.Option(metavar="PIXELS", help="From one tile or window to the next. [default: the model's]")
     ] = None,
 ) -> None:
     """Decide on new rows or images with a fitted policy."""

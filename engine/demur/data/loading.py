@@ -86,9 +86,10 @@ def _load_images(spec: specs.Images, folder: Path) -> Labelled:
 @implements(specs.Builtin)
 def _load_builtin(spec: specs.Builtin, folder: Path) -> Labelled:
     if spec.gives_images:
+        from demur.data.images.faces import faces
         from demur.data.images.textures import textures
 
-        table, images = textures()
+        table, images = faces() if spec.name == "faces" else textures()
         return Labelled(table, "label", images=images)
     from sklearn import datasets
 

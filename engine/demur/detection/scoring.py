@@ -17,7 +17,8 @@ def matches(found: Floats, truths: Floats, least: float) -> Bools:
     for box in range(len(found)):
         best, most = -1, least - 1e-9
         for truth in range(len(truths)):
-            if not taken[truth] and (shared := overlap(found[box], truths[truth], False)) > most:
+            shared = overlap(found[box], truths[truth], False)
+            if shared > most and not taken[truth]:
                 best, most = truth, shared
         if best >= 0:
             right[box] = taken[best] = True

@@ -20,6 +20,10 @@ def way_of(fitted: Fitted, options: Options) -> Way:
     plan = fitted.plan
     if plan.verifies or not any(isinstance(each.extractor, ImageExtractor) for each in plan.features):
         return OnTables(fitted, options)
+    if plan.scan:
+        from demur.shipping.on_scenes import OnScenes
+
+        return OnScenes(fitted, options)
     from demur.shipping.on_images import OnImages
     from demur.shipping.on_tiles import OnTiles
 

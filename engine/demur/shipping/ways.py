@@ -19,7 +19,7 @@ Progress = Callable[[int], None]
 @dataclass(frozen=True)
 class Options:
     step: int | None = None
-    """The pixels from one tile to the next, in place of the model's own."""
+    """The pixels from one tile or window to the next, in place of the model's own."""
     map: Path | None = None
     """The folder that pictures of the decisions go to."""
     sheet: str | None = None
