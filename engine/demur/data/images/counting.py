@@ -49,7 +49,8 @@ def _sliding(image: Any, bin_of: Any, tops: Any, lefts: Any, size: int, counts: 
     columns, sums = np.zeros((last - first, bins), np.int32), np.zeros((last - first + 1, bins), np.int32)
     upper = lower = -1
     for square in range(len(tops)):
-        if (top := tops[square]) != upper:
+        top = tops[square]
+        if top != upper:
             for start, stop, change in ((upper, min(top, lower), -1), (max(top, lower), top + size, 1)):
                 for y in range(start, stop):
                     line = image[y, first:last]
