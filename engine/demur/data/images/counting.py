@@ -45,22 +45,25 @@ def _directly(image: Any, bin_of: Any, tops: Any, lefts: Any, height: int, width
 @kernel
 def _sliding(image: Any, bin_of: Any, tops: Any, lefts: Any, size: int, counts: Any) -> None:
     """Each column keeps the histogram of the lines from `upper` to `lower`, and a square is a difference of sums."""
-    first, last, bins = lefts.min(), lefts.max() + size, counts.shape[1]
-    columns, sums = np.zeros((last - first, bins), np.int32), np.zeros((last - first + 1, bins), np.int32)
-    upper = lower = -1
+    first, bins = lefts.min(), counts.shape[1]
+    columns = np.zeros((lefts.max() + size - first, bins), np.int32)
+    sums = np.zeros((len(columns) + 1, bins), np.int32)
+    upper, lower = -1, -1
     for square in range(len(tops)):
-        top = tops[square]
+        top, left = tops[square], lefts[square] - first
         if top != upper:
-            for start, stop, change in ((upper, min(top, lower), -1), (max(top, lower), top + size, 1)):
-                for y in range(start, stop):
-                    line = image[y, first:last]
-                    for x in range(len(line)):
-                        columns[x, bin_of[line[x]]] += change
+            _add_lines(image, bin_of, upper, min(top, lower), first, -1, columns)
+            _add_lines(image, bin_of, max(top, lower), top + size, first, 1, columns)
             upper, lower = top, top + size
             for x in range(len(columns)):
-                before, column, after = sums[x], columns[x], sums[x + 1]
                 for each in range(bins):
-                    after[each] = before[each] + column[each]
-        before, after, own = sums[lefts[square] - first], sums[lefts[square] - first + size], counts[square]
+                    sums[x + 1, each] = sums[x, each] + columns[x, each]
         for each in range(bins):
-            own[each] = after[each] - before[each]
+            counts[square, each] = sums[left + size, each] - sums[left, each]
+
+
+@kernel
+def _add_lines(image: Any, bin_of: Any, start: int, stop: int, left: int, change: int, columns: Any) -> None:
+    for y in range(start, stop):
+        for x in range(len(columns)):
+            columns[x, bin_of[image[y, left + x]]] += change
