@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from demur.api.programs import open_program
+from demur.cluster import connect
 from demur.notes import tell
 from demur.report import saving
 from demur.report.documents import Subject, document, tables
@@ -82,15 +83,18 @@ def run(
     params: Mapping[str, object] | None = None,
     out: str | Path | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Runs the study of a `.policy` file, or of its text.
 
     `data` is a table in memory (polars, pandas or a dict of columns) that stands in for the file's `data`. `params`
-    override its params. With `out`, the results are saved in that folder.
+    override its params. With `out`, the results are saved in that folder. `scheduler` is the address of a Dask
+    cluster to run on.
     """
     program, folder = open_program(policy, data_dir, params)
-    comparison = Comparison(run_study(program, folder, data, params, jobs, progress))
+    with connect(scheduler) as cluster:
+        comparison = Comparison(run_study(program, folder, data, params, jobs, progress, cluster))
     for note in comparison.results.notes:
         tell(note)
     if out is not None:

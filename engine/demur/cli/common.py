@@ -23,6 +23,7 @@ Settings = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE
 Output = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write the decisions here: .csv, .tsv, .parquet or .xlsx.")
 ]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook, or the matrix of a file.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Such as windows-1252. [default: UTF-8]")]
 
@@ -51,10 +52,17 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int | None], None]]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
+    from demur.data.images.progress import watching
+
     columns = (SpinnerColumn(), *Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task, images = bar.add_task(title, total=None), bar.add_task("", visible=False)
+
+        def show_images(work: str, done: int, total: int) -> None:
+            bar.update(images, description=work, completed=done, total=total, visible=done < total)
+
+        with watching(show_images):
+            yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def write_decisions(batches: Iterable[pl.DataFrame], out: Path | None, inputs: Iterable[Path | str] = ()) -> None:

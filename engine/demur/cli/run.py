@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli.common import DataDir, Settings, params, progress_bar
+from demur.cli.common import DataDir, Scheduler, Settings, params, progress_bar
 
 
 def run(
@@ -16,6 +16,7 @@ def run(
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, help="Folds to run at once. [default: all cores]")
     ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Compare a file's policies. Writes results.json, decisions.csv and report.html."""
     from demur.api.programs import open_program
@@ -28,7 +29,9 @@ def run(
     from demur.report.terminal import show
 
     with progress_bar("folds") as progress:
-        comparison = run_study(file, data_dir=data_dir, params=params(settings), jobs=jobs, progress=progress)
+        comparison = run_study(
+            file, data_dir=data_dir, params=params(settings), jobs=jobs, scheduler=scheduler, progress=progress
+        )
     comparison.save(folder)
     show(comparison.results)
     print(f"\nReport: {folder / 'report.html'}")

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demur.arrays import Ints, require_memory
+from demur.cluster import Cluster
 from demur.data.dataset import Dataset, Sample
 from demur.data.images import Images, Unusable, map_runs
 from demur.data.images.sources import attempt
 from demur.faults import Faults
 from demur.features.base import Spec, View, Viewer
-from demur.features.cache import open_cache
+from demur.features.cache import Cache, open_cache
 from demur.notes import tell
 from demur.setting import Setting
 from demur_dsl.diagnostics import Code, PolicyError
@@ -32,12 +33,24 @@ class ImageReader(Viewer[Spec]):
 
     def __init__(self, spec: Spec, setting: Setting) -> None:
         super().__init__(spec, setting)
-        self.cache = open_cache()
         self.recipe = f"{spec.model_dump_json(exclude={'cost'})} {self.revision}".encode()
+
+    @property
+    def cache(self) -> Cache:
+        """Asked for where the work is done, which may be another machine."""
+        return open_cache()
 
     @property
     @abstractmethod
     def width(self) -> int: ...
+
+    @abstractmethod
+    def prepare(self, sample: Sample, cluster: Cluster) -> None:
+        """Has the workers do now what no split changes. An image that fails is left for the fold that needs it."""
+
+    def shares(self, sample: Sample, cluster: Cluster) -> list[Ints]:
+        """The rows, in a few parts for each worker."""
+        return np.array_split(sample.rows, min(4 * cluster.threads, len(sample)))
 
     def images_of(self, sample: Sample) -> Images:
         if sample.dataset.images is None:

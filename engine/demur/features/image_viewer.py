@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from demur.arrays import Ints
+from demur.arrays import Floats, Ints
+from demur.cluster import Cluster
 from demur.data.dataset import Sample
 from demur.data.images import Images, Pixels
 from demur.data.images.sources import attempt
 from demur.features.base import Spec, View
 from demur.features.image_reader import Described, ImageReader, for_each
+from demur.notes import collecting
 from demur.setting import State
 
 __all__ = ["Described", "ImageViewer"]
@@ -34,6 +36,15 @@ class ImageViewer(ImageReader[Spec]):
     def extract(self, state: State, sample: Sample) -> View:
         images = self.images_of(sample)
         return self.gather(sample, self.recipe, lambda run: self.described(images, run))
+
+    def prepare(self, sample: Sample, cluster: Cluster) -> None:
+        def describe(rows: Ints) -> tuple[Ints, Floats]:
+            with collecting():
+                view = self.extract({}, Sample(sample.dataset, rows))
+            return rows[view.sound], view.values[view.sound]
+
+        for rows, values in cluster.map(describe, self.shares(sample, cluster)):
+            self.known(sample.dataset, self.recipe).store(rows, values)
 
     def described(self, images: Images, run: Ints) -> Described:
         if self.revision is not None:

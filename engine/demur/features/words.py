@@ -12,12 +12,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from demur.arrays import Ints
+from demur.cluster import Cluster
 from demur.data.dataset import Dataset, Sample
 from demur.data.images import Images, Unusable, map_runs
 from demur.data.images.sources import attempt
 from demur.data.splits import generator
 from demur.features.base import View
-from demur.features.cache import open_cache
+from demur.features.cache import Cache, open_cache
 from demur.features.encodings import COMPONENTS, count_words, fisher_vector, fit_centres, fit_mixture
 from demur.features.image_reader import ImageReader, Known, for_each
 from demur.registry import implements
@@ -38,8 +40,11 @@ class WordViewer(ImageReader[Words]):
 
     def __init__(self, spec: Words, setting: Setting) -> None:
         super().__init__(spec, setting)
-        self.cache = open_cache(needed=True)
         self._known: WeakKeyDictionary[Dataset, dict[Hashable, Known]] = WeakKeyDictionary()
+
+    @property
+    def cache(self) -> Cache:
+        return open_cache(needed=True)
 
     @property
     def width(self) -> int:
@@ -62,6 +67,16 @@ class WordViewer(ImageReader[Words]):
             return self.cache.fetch(key + images.fingerprint(row), lambda: self._encode(state, images, row))
 
         return self.gather(sample, key, partial(for_each, encoded))
+
+    def prepare(self, sample: Sample, cluster: Cluster) -> None:
+        """The descriptors stay in the workers' cache."""
+        images = self.images_of(sample)
+
+        def describe(rows: Ints) -> None:
+            for row in rows.tolist():
+                attempt(partial(self._descriptors, images), row)
+
+        list(cluster.map(describe, self.shares(sample, cluster)))
 
     def known(self, dataset: Dataset, key: Hashable) -> Known:
         """Not with the dataset: no other split has this vocabulary, and its features should go when it does."""

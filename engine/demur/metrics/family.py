@@ -7,20 +7,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from demur.arrays import TIE, Bools, Floats, Ints
 from demur.metrics.counting import count_below
+from demur.metrics.record import Record, Sweep
 from demur.policy.decisions import REJECTED, Decisions
 from demur.policy.flow import Flow, Procedure
 from demur.policy.judge import Judge, Readings
 from demur.policy.steps.reject import BeliefRule, Threshold
 from demur_dsl.operators.base import Reading
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 def ranking_step(procedure: Procedure) -> int | None:
@@ -91,18 +89,7 @@ class Family:
                 break
         return np.asarray(sum(prices[view] * paid[view] for view in sorted(paid)), np.float64) if paid else 0.0
 
-    def to_frame(self) -> pl.DataFrame:
-        """The decisions of every policy, one after the other."""
-        import polars as pl
-
-        frame = self.flow.decisions.to_frame()
+    def record(self) -> Record:
         if self.judge is None or self.cuts is None:
-            return frame
-        policies, rows = np.divmod(np.arange(len(self) * len(frame)), len(frame))
-        stopped = policies < self.stops[rows]
-        columns = {"outcome": pl.lit("rejected"), "decision": None, "score": None}
-        reasons = self.judge.explain(self.doubt[rows[stopped]], self.cuts[policies[stopped]])
-        frame = frame[rows].with_columns(
-            pl.when(pl.Series(stopped)).then(value).otherwise(name).alias(name) for name, value in columns.items()
-        )
-        return frame.with_columns(frame["reason"].scatter(np.flatnonzero(stopped), reasons)) if stopped.any() else frame
+            return Record(self.flow.decisions)
+        return Record(self.flow.decisions, Sweep(self.judge, self.cuts, self.doubt, self.stops))

@@ -37,6 +37,10 @@ class Procedure:
             steps, setting, {id(step): implementation(step)(step, setting, state) for step, state in paired}
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The identities of the steps do not survive a copy."""
+        return Procedure.of, (self.steps, self.setting, self.states)
+
     @property
     def states(self) -> list[State]:
         return [judge.state for judge in self.judges.values()]

@@ -64,13 +64,13 @@ def decision_batches(folds: Sequence[Tested], results: Results, sweeps: bool) ->
     policy_names = pl.Enum(list(results.policies))
     if not sweeps and all(policy.swept for policy in results.policies.values()):
         # An empty batch still names the columns.
-        names, family = folds[0].families[0]
-        batch = _batch(folds[0].fold, pl.Series("policy", names[:1], policy_names), family.flow.decisions.to_frame())
+        names, record = folds[0].records[0]
+        batch = _batch(folds[0].fold, pl.Series("policy", names[:1], policy_names), record.lifted.to_frame())
         yield _marking_oracles(batch.clear(), results)
     for tested in folds:
-        for names, family in tested.families:
+        for names, record in tested.records:
             if sweeps or not results.policies[names[0]].swept:
-                batch = _batch(tested.fold, pl.Series("policy", names, policy_names), family.to_frame())
+                batch = _batch(tested.fold, pl.Series("policy", names, policy_names), record.to_frame())
                 yield _marking_oracles(batch, results)
 
 

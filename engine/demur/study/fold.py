@@ -10,7 +10,7 @@ from demur.arrays import ALL, Rows
 from demur.data.splits import deal, generator
 from demur.metrics.curves import Ranking
 from demur.metrics.error_rates import Side
-from demur.metrics.family import Family
+from demur.metrics.record import Record
 from demur.notes import collecting
 from demur.policy.flow import Procedure
 from demur.setting import Setting
@@ -31,11 +31,15 @@ _PARTS = 10
 class Tested:
     fold: Fold
     scores: dict[str, Scores]
-    families: list[tuple[list[str], Family]]
+    records: list[tuple[list[str], Record]]
+    """Each with the names of its policies."""
     notes: list[str]
     sides: dict[str, Side]
     """The errors on `dev` and on `test`, if the rows are trials."""
     scenes: SceneResults | None = None
+
+    def detached(self) -> "Tested":
+        return replace(self, records=[(names, record.detached()) for names, record in self.records])
 
 
 def run_fold(
@@ -76,4 +80,5 @@ def run_fold(
                 scores[member.policy.name] = replace(scores[member.policy.name], cascade=levels)
         sides = measure_sides(fold, kinds, [family for _, family in families], readings)
         scenes = scene_test.run(member for members in kinds for member in members) if scene_test else None
-    return Tested(fold, scores, families, notes, sides, scenes=scenes)
+    records = [(names, family.record()) for names, family in families]
+    return Tested(fold, scores, records, notes, sides, scenes=scenes)

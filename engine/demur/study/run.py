@@ -1,16 +1,14 @@
 """Runs a study: every policy on the same splits, which are shared among the cores."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import cpu_count
-from threadpoolctl import threadpool_limits
 
+from demur.cluster import Cluster
 from demur.data.dataset import LEFT_OUT, MIXED, UNKNOWN, Dataset
 from demur.data.loading import load
 from demur.notes import collecting
@@ -21,6 +19,7 @@ from demur.study.fold import Tested, run_fold
 from demur.study.pooling import pool
 from demur.study.protocols import Fold
 from demur.study.results import DataSummary, Results
+from demur.study.spreading import in_threads, on_cluster
 from demur.study.trial_splits import folds_of
 from demur.study.verifying import verified
 from demur.training.models import Models
@@ -46,12 +45,15 @@ def run_study(
     params: Mapping[str, object] | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
+    cluster: Cluster | None = None,
 ) -> Study:
-    plan = program.plan
+    plan, progress = program.plan, progress or (lambda done, total: None)
     if not plan.policies:
         raise PolicyError(
             Diagnostic(Code.MISSING, "the file has no policy to run", None, "add `policy plain = argmax betP`")
         )
+    if cluster and plan.scan:
+        folder = folder.absolute()  # The workers open its files.
     with collecting() as notes:
         loaded = load(plan, folder, data)
         if "all" not in loaded.datasets and not plan.study.span():
@@ -65,9 +67,15 @@ def run_study(
         import sklearn.svm  # noqa: F401  Loads its BLAS and OpenMP, so that the limit below reaches them.
     design = Design.of(folds)
     parted = None if design.disjoint else folds[0]
-    tested = _in_parallel(
-        lambda fold: run_fold(setting, blanks, fold, fold is parted, fold is folds[0]), folds, jobs, progress
-    )
+
+    def work(fold: Fold) -> Tested:
+        return run_fold(setting, blanks, fold, fold is parted, fold is folds[0])
+
+    tested: list[Tested] = []
+    progress(0, len(folds))
+    for each in on_cluster(cluster, work, folds, setting) if cluster else in_threads(work, folds, jobs):
+        tested.append(each)
+        progress(len(tested), len(folds))
     summaries = {name: _summary(dataset) for name, dataset in loaded.datasets.items()}
     policies = pool(plan, loaded.classes, tested, design)
     notes = [*map(str, in_order([*program.warnings, *warnings])), *loaded.notes, *notes]
@@ -97,24 +105,6 @@ def run_study(
 
 def versions() -> dict[str, str]:
     return {name: version(name) for name in ("demur", "numpy", "scikit-learn")}
-
-
-def _in_parallel(
-    work: Callable[[Fold], Tested], folds: list[Fold], jobs: int | None, progress: Progress | None
-) -> list[Tested]:
-    """Threads, as the heavy work releases the interpreter. BLAS keeps to one, so that its sums round the same way."""
-    tested: list[Tested] = []
-    workers = ThreadPoolExecutor(jobs or cpu_count(), initializer=lambda: threadpool_limits(1, "openmp"))
-    try:
-        with threadpool_limits(1):
-            progress = progress or (lambda done, total: None)
-            progress(0, len(folds))
-            for each in workers.map(work, folds):
-                tested.append(each)
-                progress(len(tested), len(folds))
-    finally:
-        workers.shutdown(wait=False, cancel_futures=True)
-    return tested
 
 
 def _summary(dataset: Dataset) -> DataSummary:

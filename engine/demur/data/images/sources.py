@@ -82,6 +82,8 @@ class Listed(Images):
 
     def __init__(self, entries: Sequence[Path | NDArray[Any]]) -> None:
         self.entries = entries
+        self._start = Path.cwd()
+        """Where relative paths start, which a worker of a cluster could not know."""
         self._fingerprints: dict[int, bytes] = {}
 
     def __len__(self) -> int:
@@ -94,7 +96,7 @@ class Listed(Images):
         from demur.data.images.decoding import decode
 
         if isinstance(entry := self.entries[row], Path):
-            return decode(entry)
+            return decode(self._start / entry)
         if (channels := _channels(entry.shape)) is None:
             raise Unusable(f"an image is height × width, or height × width × 3, not of shape {entry.shape}")
         return as_pixels(entry, white_of(entry), channels)
@@ -104,7 +106,7 @@ class Listed(Images):
             return super().fingerprint(row)
         if row not in self._fingerprints:
             try:
-                with entry.open("rb") as file:
+                with (self._start / entry).open("rb") as file:
                     self._fingerprints[row] = hashlib.file_digest(file, "sha256").digest()
             except OSError as error:
                 raise Unusable(f"it cannot be read: {error.strerror}") from None
