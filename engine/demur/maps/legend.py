@@ -19,6 +19,15 @@ class Entry:
     terms: Terms = ()
     """The answer as a union of intersections of classes."""
 
+    @property
+    def is_class(self) -> bool:
+        return sum(map(len, self.terms)) == 1
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        """Classes, unions, intersections, unions of those, and last the outcomes with no answer."""
+        return not self.terms, max(map(len, self.terms), default=0), len(self.terms), self.terms, self.outcome
+
     def __str__(self) -> str:
         return self.decision or f"({self.outcome})"
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from demur.arrays import Floats, Ints
 from demur.data.images import Pixels, as_grey
 from demur.features.resizing import resized
-from demur.maps.legend import Entry
+from demur.maps.legend import UNCOVERED, Entry
 from demur.maps.patterns import PERIOD, swatch
 
 _MOST_PIXELS, _LEAST_SIDE, _MOST_SIDE = 8_000_000, 512, 16_000
-_OPACITY = 0.62
 _MOST_ENTRIES, _MOST_LETTERS = 60, 60
 
 
@@ -33,36 +33,46 @@ def backdrop(image: Pixels) -> NDArray[np.uint8]:
 
 def overlay(grey: NDArray[np.uint8], values: Ints, entries: Sequence[Entry], shares: Floats) -> Image.Image:
     """`values` has one for each pixel of the backdrop, and `shares` one for each entry."""
-    swatches = np.array([swatch(entry) for entry in entries])
+    swatches, strengths = np.array([swatch(entry) for entry in entries]), [*map(_strength, entries)]
     down, across = (np.arange(side) % PERIOD for side in grey.shape)
     drawn = Image.fromarray(swatches[values, down[:, None], across])
-    strength = Image.fromarray((values > 0) * np.uint8(255 * _OPACITY))
+    strength = Image.fromarray((255 * np.array(strengths)).astype(np.uint8)[values])
     picture = Image.composite(drawn, Image.fromarray(grey).convert("RGB"), strength)
-    shown = sorted(np.argsort(-shares, kind="stable")[: min(np.count_nonzero(shares), _MOST_ENTRIES)].tolist())
-    shown.sort(
-        key=lambda value: (
-            not entries[value].terms,
-            sum(map(len, entries[value].terms)),
-            len(entries[value].terms),
-            entries[value].terms,
+    used = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)].tolist()
+    keys = [
+        (
+            (128 + (swatches[value] - 128.0) * strengths[value]).astype(np.uint8),
+            f"{value}: {' '.join(str(entries[value]).split())[:_MOST_LETTERS]}  {_percent(shares[value])}",
         )
-    )
-    keys = [(swatches[value], f"{str(entries[value])[:_MOST_LETTERS]}  {shares[value]:.1%}") for value in shown]
-    return _with_legend(picture, keys)
+        for value in sorted(used[:_MOST_ENTRIES], key=lambda value: entries[value].order)
+    ]
+    if rarer := len(used[_MOST_ENTRIES:]):
+        keys.append((np.full_like(swatches[0], 255), f"and {rarer:,} rarer answers"))
+    return _with_legend(np.asarray(picture), keys)
 
 
-def _with_legend(picture: Image.Image, keys: Sequence[tuple[NDArray[np.uint8], str]]) -> Image.Image:
-    zoom = max(min(picture.size) // 900, 1)
-    font, side, gap = ImageFont.load_default(14 * zoom), 24 * zoom, 8 * zoom
-    column = side + 4 * gap + round(max(font.getlength(text) for _, text in keys))
-    width = max(picture.width, column)
-    columns = width // column
-    page = Image.new("RGB", (width, picture.height + gap + -(-len(keys) // columns) * (side + gap)), "white")
-    page.paste(picture)
-    pen = ImageDraw.Draw(page)
-    for place, (pattern, text) in enumerate(keys):
-        x, y = gap + place % columns * column, picture.height + gap + place // columns * (side + gap)
-        key = Image.fromarray(np.tile(pattern, (zoom, zoom, 1))[:side, :side])
-        page.paste(Image.blend(Image.new("RGB", key.size, "grey"), key, _OPACITY), (x, y))
-        pen.text((x + side + gap, y + side // 2), " ".join(text.splitlines()), "black", font, anchor="lm")
-    return page
+def _strength(entry: Entry) -> float:
+    """The image shows through a plain colour. Through a pattern, its own texture would hide the pattern."""
+    return 0.0 if entry.outcome == UNCOVERED else 0.55 if entry.is_class else 0.9 if entry.terms else 0.7
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.0005 else "<0.1%"
+
+
+def _with_legend(picture: NDArray[np.uint8], keys: Sequence[tuple[NDArray[np.uint8], str]]) -> Image.Image:
+    """The keys follow each other like words. OpenCV writes them, as Pillow's own font has no accented letters."""
+    (height, width), zoom = picture.shape[:2], max(min(picture.shape[:2]) // 900, 1)
+    font, size, side, gap = cv2.FontFace("sans"), 14 * zoom, 24 * zoom, 8 * zoom
+    lengths = [side + 3 * gap + cv2.getTextSize((0, 0), text, (0, 0), font, size)[2] for _, text in keys]
+    width, places, x, y = max(width, *lengths), [], 0, height + gap
+    for length in lengths:
+        x, y = (0, y + side + gap) if x + length > width else (x, y)
+        places.append((x + gap, y))
+        x += length
+    page = np.full((y + side + gap, width, 3), 255, np.uint8)
+    page[:height, : picture.shape[1]] = picture
+    for (x, y), (pattern, text) in zip(places, keys, strict=True):
+        page[y : y + side, x : x + side] = np.tile(pattern, (zoom, zoom, 1))[:side, :side]
+        cv2.putText(page, text, (x + side + gap * 3 // 4, y + side * 3 // 4), (0, 0, 0), font, size)
+    return Image.fromarray(page)

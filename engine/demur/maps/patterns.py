@@ -1,6 +1,7 @@
 """How each kind of decision is drawn. Kinds differ in pattern, so that they can be told apart without their colours.
 
-A class is a plain colour, a union is stripes of its parts, and an intersection is checks of its classes.
+A class is a plain colour, a union is stripes of its parts between white lines, and an intersection is checks of its
+classes in a dark grid.
 """
 
 import colorsys
@@ -8,6 +9,7 @@ import colorsys
 import numpy as np
 from numpy.typing import NDArray
 
+from demur.arrays import Ints
 from demur.maps.legend import Entry
 
 Colour = tuple[int, int, int]
@@ -15,11 +17,12 @@ Colour = tuple[int, int, int]
 PERIOD = 48
 """The side of a swatch, which repeats without a seam."""
 _CHECK = 4
+_BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
 _SAFE = ((230, 159, 0), (0, 158, 115), (0, 114, 178), (204, 121, 167), (86, 180, 233), (240, 228, 66), (213, 94, 0))
 """Okabe and Ito's, for readers of any colour vision."""
 _MARKS: dict[str, tuple[Colour, Colour]] = {
-    "rejected": ((0, 0, 0), (255, 255, 255)),
-    "deferred": ((255, 255, 255), (0, 0, 0)),
+    "rejected": (_BLACK, _WHITE),
+    "deferred": (_WHITE, _BLACK),
     "invalid": ((128, 128, 128), (255, 0, 0)),
 }
 
@@ -34,9 +37,7 @@ def class_colour(place: int) -> Colour:
 def plain_colour(entry: Entry) -> Colour:
     """For the palette of a label raster: a set is the mean of its classes, lighter for a union and else darker."""
     if not entry.terms:
-        return {"rejected": (64, 64, 64), "deferred": (255, 255, 255), "invalid": (255, 0, 0)}.get(
-            entry.outcome, (0, 0, 0)
-        )
+        return {"rejected": (64, 64, 64), "deferred": _WHITE, "invalid": (255, 0, 0)}.get(entry.outcome, _BLACK)
     mean = np.mean([class_colour(place) for term in entry.terms for place in term], axis=0)
     red, green, blue = (mean + 255) / 2 if len(entry.terms) > 1 else mean * (0.6 if len(entry.terms[0]) > 1 else 1)
     return round(red), round(green), round(blue)
@@ -45,22 +46,25 @@ def plain_colour(entry: Entry) -> Colour:
 def swatch(entry: Entry) -> NDArray[np.uint8]:
     """`PERIOD` × `PERIOD` × RGB."""
     y, x = np.indices((PERIOD, PERIOD))
-    if entry.terms:
-        # Stripes that hold checks need room for them.
-        repeat = (
-            24
-            if len(entry.terms) > 3 or max(map(len, entry.terms)) > 1
-            else 4 * len(entry.terms) + 4 * (len(entry.terms) == 2)
-        )
-        stripes = (x + y) % repeat * len(entry.terms) // repeat
-        parts = [
-            np.array([class_colour(place) for place in term])[(x // _CHECK + y // _CHECK) % len(term)]
-            for term in entry.terms
-        ]
-        return np.asarray(np.array(parts)[stripes, y, x], np.uint8)
-    marked = {
-        "rejected": ((x + y) % 12 == 0) | ((x - y) % 12 == 0),
-        "deferred": (x % 6 < 2) & (y % 6 < 2),
-        "invalid": y % 6 < 2,
-    }.get(entry.outcome, np.zeros(x.shape, bool))
-    return np.array(_MARKS.get(entry.outcome, ((0, 0, 0),) * 2), np.uint8).take(marked.astype(np.intp), axis=0)
+    if not entry.terms:
+        marked = {
+            "rejected": ((x + y) % 12 == 0) | ((x - y) % 12 == 0),
+            "deferred": (x % 6 < 2) & (y % 6 < 2),
+            "invalid": y % 6 < 2,
+        }.get(entry.outcome, np.zeros(x.shape, bool))
+        return np.array(_MARKS.get(entry.outcome, (_BLACK, _BLACK)), np.uint8)[marked.astype(np.intp)]
+    parts = np.array([_checks(term, y, x) for term in entry.terms])
+    if len(parts) == 1:
+        return np.asarray(parts[0])
+    # Stripes that hold checks need room for them.
+    wanted = len(parts) * (6 if max(map(len, entry.terms)) == 1 else 12)
+    repeat = next((each for each in (12, 24) if each >= wanted), PERIOD)
+    stripes, within = np.divmod((x + y) % repeat * len(parts), repeat)
+    return np.where(within[..., None] < len(parts), np.uint8(255), parts[stripes, y, x])
+
+
+def _checks(term: tuple[int, ...], y: Ints, x: Ints) -> NDArray[np.uint8]:
+    colours = np.array([class_colour(place) for place in term], np.uint8)[(x // _CHECK + y // _CHECK) % len(term)]
+    if len(term) > 1:
+        colours[(x % _CHECK == 0) | (y % _CHECK == 0)] //= 3
+    return np.asarray(colours)
