@@ -8,7 +8,7 @@ from demur.data.images.faces import faces
 
 CASCADE = """features edges = gradients with size=19
 features shape = wavelets with count=40
-evidence linear = logistic using edges with C=0.01
+evidence linear = logistic using edges with C=0.1
 evidence machine = svm using edges + shape with scale=none
 policy cascade = trisect by betP for face using linear with α=1, β=0.1
     then when boundary (trisect by betP for face using machine with α=0.5, β=0.5)
