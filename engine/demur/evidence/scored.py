@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
 
 import numpy as np
 
-from demur.arrays import Floats, Ints, Rows
-from demur.belief.gauges import class_values
+from demur.arrays import Floats
 from demur.belief.masses import Masses
 from demur.belief.status import Status
 from demur.data.dataset import Dataset, Sample
-from demur.data.trials import GENUINE, IMPOSTOR, TrialSet
+from demur.data.trials import TrialSet
+from demur.data.trials.similarity import Scored, Similarity
 from demur.evidence.base import Spec, Weigher
 from demur.faults import Faults
 from demur.features.base import View, read_columns
@@ -25,49 +24,13 @@ from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.errors import suggest
 from demur_dsl.operators.base import Reading
 from demur_dsl.operators.trisect import Trisect
-from demur_dsl.operators.verification import CLASSES, SCORE, Score, Threshold
+from demur_dsl.operators.verification import SCORE, Score, Threshold
 
 Viewing = Callable[[Sequence[str], Sample], View]
 """Gives some joined features of some rows."""
 
 _SUREST = 300
 """Log-odds beyond this would round a mass to 0, and two systems that disagree would be in total conflict."""
-
-
-class Similarity(NamedTuple):
-    values: Floats
-    """Higher on genuine trials, and NaN where the capture failed."""
-    sign: int = 1
-    """−1 if they are distances, negated."""
-
-    def curve(self, truth: Ints) -> Curve:
-        return Curve.of(self.values[truth == GENUINE], self.values[truth == IMPOSTOR])
-
-
-class Scored(Masses):
-    similarity: Similarity
-
-    @classmethod
-    def beside(cls, masses: Masses, similarity: Similarity) -> Self:
-        scored = cls.of(masses.frame, masses.overlap, masses.elements, masses.weights, masses.status)
-        scored.similarity = similarity
-        return scored
-
-    def take(self, rows: Rows) -> Masses:
-        return self.beside(super().take(rows), self.similarity._replace(values=self.similarity.values[rows]))
-
-    @classmethod
-    def stack(cls, parts: Sequence[Self]) -> Masses:
-        values = np.concatenate([part.similarity.values for part in parts])
-        return cls.beside(Masses.stack(parts), parts[0].similarity._replace(values=values))
-
-
-def similarity(masses: Masses) -> Similarity:
-    """The score behind some masses, or else their betP of `genuine`."""
-    if isinstance(masses, Scored):
-        return masses.similarity
-    shares, faults = class_values(masses, "betP")[masses.classes.index(CLASSES[GENUINE])], masses.status.undecidable
-    return Similarity(np.where(faults.codes > 0, np.nan, shares) if faults else shares)
 
 
 class Scorer(Weigher[Spec], ABC):

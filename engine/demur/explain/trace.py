@@ -9,7 +9,7 @@ from demur.arrays import ALL
 from demur.belief.gauges import class_values
 from demur.belief.masses import Masses
 from demur.belief.one_versus_rest import OneVersusRest
-from demur.evidence.scored import Scored
+from demur.data.trials.similarity import Scored
 from demur.explain import runners_up as _more_workings  # noqa: F401
 from demur.explain.literal import Literal, feature_judges
 from demur.explain.shift import least_shift

@@ -10,7 +10,7 @@ from demur.arrays import ALL, Bools, Floats, Ints
 from demur.belief.masses import Masses
 from demur.data.dataset import Sample
 from demur.data.trials import GENUINE, IMPOSTOR, TrialSet
-from demur.evidence.scored import Scored, similarity
+from demur.data.trials.similarity import Scored, similarity
 from demur.policy.decisions import INVALID, REJECTED, Decisions
 from demur.policy.judge import Readings
 from demur.verification.curve import Curve

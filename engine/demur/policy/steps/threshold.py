@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from demur.arrays import ALL, Bools, Ints
-from demur.evidence.scored import Similarity, similarity
+from demur.data.trials.similarity import Similarity, similarity
 from demur.notes import tell
 from demur.policy.judge import Answers, Judge, Lesson, Seen, Verdict
 from demur.policy.text import lookup, phrase
