@@ -2,13 +2,16 @@
 
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from demur.data.images.pixels import Pixels, Unusable, as_pixels, white_of
 
 MAX_PIXELS = 150_000_000
+_BAND_PIXELS = 1 << 20
 _FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM", "JPEG2000")
 _TOO_LARGE = f"the limit is {MAX_PIXELS:,} pixels; shrink it or cut it up"
 
@@ -38,9 +41,22 @@ def decode(path: Path, indices: bool = False) -> Pixels:
 
 
 def _shown(image: Image.Image) -> Pixels:
-    if image.mode.startswith("I") or image.mode == "F":
-        values = np.asarray(image)
-        # 16-bit PGM opens as 32-bit, and a dark one must not pass for 8-bit.
-        return as_pixels(values, max(white_of(values), 65535 * (image.mode != "F")), 0)
+    """A band at a time, as converting the whole of a large image would hold several copies of it."""
+    (width, height), lines = image.size, max(_BAND_PIXELS // image.width, 1)
+    deep = image.mode.startswith("I") or image.mode == "F"
     mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
-    return as_pixels(np.asarray(image if image.mode == mode else image.convert(mode)), 255, len(mode) * (mode != "L"))
+
+    def band(top: int) -> NDArray[Any]:
+        part = image if lines >= height else image.crop((0, top, width, min(top + lines, height)))
+        return np.asarray(part if deep or part.mode == mode else part.convert(mode))
+
+    tops, white, channels = range(0, height, lines), 255, len(mode) * (mode != "L" and not deep)
+    if deep:  # 16-bit PGM opens as 32-bit, and a dark one must not pass for 8-bit.
+        white = max(65535 * (image.mode != "F"), *(white_of(band(top)) for top in tops))
+    first = as_pixels(band(0), white, channels)
+    if len(tops) == 1:
+        return first
+    pixels = np.empty((height, *first.shape[1:]), first.dtype)
+    for top in tops:
+        pixels[top : top + lines] = as_pixels(band(top), white, channels) if top else first
+    return pixels
