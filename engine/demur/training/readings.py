@@ -1,8 +1,10 @@
 """The evidence on some rows, worked out once and shared by every step and policy that asks for it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,8 +13,10 @@ from demur.belief.masses import Masses
 from demur.data.dataset import Sample
 from demur.data.splits import inner_folds
 from demur.faults import Faults
-from demur.training.models import Models
 from demur_dsl.operators.reject import Reject
+
+if TYPE_CHECKING:
+    from demur.training.models import Models
 
 EVIDENCE_FOLDS = 5
 NOVELTY_FOLDS = 20
@@ -23,11 +27,11 @@ class Distances:
     def __init__(self, values: Floats, faults: Faults | None) -> None:
         self.values, self.faults = values, faults
 
-    def take(self, rows: Rows) -> "Distances":
+    def take(self, rows: Rows) -> Distances:
         return Distances(self.values[rows], self.faults.take(rows) if self.faults else None)
 
     @classmethod
-    def stack(cls, parts: Sequence["Distances"]) -> "Distances":
+    def stack(cls, parts: Sequence[Distances]) -> Distances:
         faults = Faults.stack([part.faults for part in parts], [len(part.values) for part in parts])
         return cls(np.concatenate([part.values for part in parts]), faults)
 
