@@ -17,9 +17,15 @@ def main(names):
     if strangers := set(names) - set(harness.BENCHMARKS):
         sys.exit(f"no benchmark is called {', '.join(strangers)}; choose from {', '.join(harness.BENCHMARKS)}")
     print("| Work | Demur, rows/s | Peer | Peer, rows/s | Ratio | Target |\n|---|--:|---|--:|--:|--:|", flush=True)
+    readings = []
     for name in names or harness.BENCHMARKS:
         for race in harness.BENCHMARKS[name]():
-            print(harness.run(race), flush=True)
+            if isinstance(race, harness.Reading):
+                readings.append(race)
+            else:
+                print(harness.run(race), flush=True)
+    if readings:
+        print("\n| Work | Measured | At most |\n|---|--:|--:|", *readings, sep="\n")
 
 
 main(sys.argv[1:])

@@ -29,8 +29,22 @@ class Race:
     """The peer's time, if it ran in an environment of its own."""
 
 
+@dataclass
+class Reading:
+    """A figure that has a ceiling in place of a peer."""
+
+    work: str
+    value: float
+    most: float
+    unit: str
+
+    def __str__(self):
+        verdict = "" if self.value <= self.most else " **missed**"
+        return f"| {self.work} | {figure(self.value)}{self.unit} | {self.most:g}{self.unit}{verdict} |"
+
+
 def benchmark(races):
-    """Registers a generator of races under its name."""
+    """Registers a generator of races or readings under its name."""
     BENCHMARKS[races.__name__] = races
     return races
 
