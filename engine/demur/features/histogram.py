@@ -1,5 +1,7 @@
 """`features histogram`: the share of the pixels at each step of grey."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from demur.arrays import Floats, Ints
@@ -11,6 +13,9 @@ from demur.features.greys import GreyViewer, steps_of_grey
 from demur.features.image_viewer import Described
 from demur.registry import implements
 from demur_dsl.operators.textures import Histogram
+
+if TYPE_CHECKING:
+    from demur.data.images.counting import SquareCounter
 
 _RUN_COUNTS = 1 << 20
 
@@ -24,7 +29,8 @@ class HistogramViewer(GreyViewer[Histogram]):
     def describe_greys(self, greys: Pixels) -> Floats:
         from demur.data.images.counting import count_images
 
-        return self._shares(count_images(greys, self._bin_of(greys), self.width), greys[0].size)
+        bin_of = steps_of_grey(greys.dtype, self.width, self.spec.white)
+        return self._shares(count_images(greys, bin_of, self.width), greys[0].size)
 
     def images_of(self, sample: Sample) -> Images:
         images = super().images_of(sample)
@@ -34,19 +40,17 @@ class HistogramViewer(GreyViewer[Histogram]):
         """Squares are counted where they lie in their image, so that those that overlap share the work."""
         if not isinstance(images, Patches):
             return super().described(images, run)
-        from demur.data.images.counting import count_squares
-
-        if isinstance(image := attempt(images.owner, run[0]), Unusable):
-            return [image] * len(run)
-        tops, lefts, size = images.tops[run], images.lefts[run], images.size
-        band = as_grey(image[tops.min() : tops.max() + size])
-        return self._shares(
-            count_squares(band, self._bin_of(band), self.width, tops - tops.min(), lefts, size), size**2
-        )
-
-    def _bin_of(self, greys: Pixels) -> Ints:
-        return steps_of_grey(greys.dtype, self.spec.bins, self.spec.white)
+        settings = self.spec.bins, self.spec.white, images.size
+        if isinstance(counter := attempt(lambda row: images.derived(row, _counter, *settings), run[0]), Unusable):
+            return [counter] * len(run)
+        return self._shares(counter.count(images.tops[run], images.lefts[run]), images.size**2)
 
     def _shares(self, counts: Ints, pixels: int) -> Floats:
         shares = counts / pixels
         return np.sqrt(shares, out=shares) if self.spec.root else shares
+
+
+def _counter(image: Pixels, bins: int, white: int | None, size: int) -> "SquareCounter":
+    from demur.data.images.counting import SquareCounter
+
+    return SquareCounter(as_grey(image), steps_of_grey(image.dtype, bins, white), bins, size)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from demur.arrays import Ints
+from demur.data.images import Pixels
 from demur.files import atomic, write_csv
 from demur.maps.legend import Entry
 from demur.maps.patterns import plain_colour
@@ -32,7 +32,7 @@ class DecisionMap:
     grid: Ints
     """The value of each tile: lines × columns."""
     entries: tuple[Entry, ...]
-    backdrop: NDArray[np.uint8]
+    backdrop: Pixels
 
     def __repr__(self) -> str:
         return f"<DecisionMap of {self.name}: {self.grid.shape[1]:,} × {self.grid.shape[0]:,} tiles>"
@@ -53,16 +53,16 @@ class DecisionMap:
                 "value": range(len(self.entries)),
                 "outcome": [entry.outcome for entry in self.entries],
                 "decision": [entry.decision for entry in self.entries],
-                "tiles": np.bincount(self.grid.ravel(), minlength=len(self.entries)),
+                "tiles": sum(np.bincount(line, minlength=len(self.entries)) for line in self.grid),
             }
         )
 
     def overlay(self) -> Image:
         """The decisions drawn over the image, with a legend, as a Pillow image."""
-        from demur.maps.overlay import overlay
+        from demur.maps.overlay import overlay, visible
 
-        shares = self.legend["tiles"].to_numpy() / self.grid.size
-        return overlay(self.backdrop, self._raster(self.backdrop.shape), self.entries, shares)
+        grey, shares = visible(self.backdrop), self.legend["tiles"].to_numpy() / self.grid.size
+        return overlay(grey, self._raster(grey.shape), self.entries, shares)
 
     def save(self, stem: str | Path) -> None:
         """Writes `STEM.labels.png`, `STEM.overlay.png` and `STEM.legend.csv`."""

@@ -9,6 +9,7 @@ from PIL import Image
 
 from demur.arrays import Floats, Ints
 from demur.data.images import Pixels, as_grey
+from demur.data.loading import BACKGROUND
 from demur.features.resizing import resized
 from demur.maps.legend import UNCOVERED, Entry
 from demur.maps.patterns import PERIOD, swatch
@@ -17,18 +18,19 @@ _MOST_PIXELS, _LEAST_SIDE, _MOST_SIDE = 8_000_000, 512, 16_000
 _MOST_ENTRIES, _MOST_LETTERS = 60, 60
 
 
-def backdrop(image: Pixels) -> NDArray[np.uint8]:
-    """In grey, of a size that a viewer opens, and stretched, as sonar and thermal images are often dark."""
+def backdrop(image: Pixels) -> Pixels:
+    """In grey, and no larger than a viewer opens."""
     height, width = image.shape[:2]
-    scale = min(
-        max(_LEAST_SIDE // max(height, width), 1),
-        (_MOST_PIXELS / (height * width)) ** 0.5,
-        _MOST_SIDE / max(height, width),
-    )
-    grey = as_grey(resized(image, max(round(height * scale), 1), max(round(width * scale), 1)))
+    scale = min(1, (_MOST_PIXELS / (height * width)) ** 0.5, _MOST_SIDE / max(height, width))
+    return as_grey(resized(image, max(round(height * scale), 1), max(round(width * scale), 1)))
+
+
+def visible(grey: Pixels) -> NDArray[np.uint8]:
+    """Large enough for patterns, and stretched, as sonar and thermal images are often dark."""
+    zoom = max(_LEAST_SIDE // max(grey.shape), 1)
     low, high = np.percentile(grey[::3, ::3], [0.5, 99.5])
-    values = np.arange(np.iinfo(grey.dtype).max + 1)
-    return np.interp(values, [low - 1, high + 1], [0, 255]).round().astype(np.uint8)[grey]
+    levels = np.interp(np.arange(np.iinfo(grey.dtype).max + 1), [low - 1, high + 1], [0, 255]).round().astype(np.uint8)
+    return resized(levels[grey], grey.shape[0] * zoom, grey.shape[1] * zoom)
 
 
 def overlay(grey: NDArray[np.uint8], values: Ints, entries: Sequence[Entry], shares: Floats) -> Image.Image:
@@ -53,7 +55,9 @@ def overlay(grey: NDArray[np.uint8], values: Ints, entries: Sequence[Entry], sha
 
 def _strength(entry: Entry) -> float:
     """The image shows through a plain colour. Through a pattern, its own texture would hide the pattern."""
-    return 0.0 if entry.outcome == UNCOVERED else 0.55 if entry.is_class else 0.9 if entry.terms else 0.7
+    if entry.outcome == UNCOVERED or entry.decision == BACKGROUND:
+        return 0.0
+    return 0.55 if entry.is_class else 0.9 if entry.terms else 0.7
 
 
 def _percent(share: float) -> str:

@@ -14,9 +14,9 @@ from demur.maps.legend import Entry
 
 Colour = tuple[int, int, int]
 
-PERIOD = 48
+PERIOD = 72
 """The side of a swatch, which repeats without a seam."""
-_CHECK = 4
+_CHECK = 6
 _BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
 _SAFE = ((230, 159, 0), (0, 158, 115), (0, 114, 178), (204, 121, 167), (86, 180, 233), (240, 228, 66), (213, 94, 0))
 """Okabe and Ito's, for readers of any colour vision."""

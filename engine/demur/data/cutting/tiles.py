@@ -55,11 +55,11 @@ def _labels(
     mixed: dict[str, tuple[str, ...]],
 ) -> pl.Series:
     """Adds to `mixed` the labels behind each intersection that it names."""
-    from demur.data.images.counting import count_squares
+    from demur.data.images.counting import SquareCounter
 
     mask, labels = paint(row, shape)
     names, bin_of = np.unique(labels, return_inverse=True)
-    counts = count_squares(mask, bin_of.astype(np.uint16), len(names), tops, lefts, spec.size)
+    counts = SquareCounter(mask, bin_of.astype(np.uint16), len(names), spec.size).count(tops, lefts)
     held = (counts > spec.trace * spec.size**2) | (counts == counts.max(axis=1, keepdims=True))
     kinds, codes = np.unique(held @ (1 << np.arange(len(names))), return_inverse=True)
     members = [tuple(str(name) for bit, name in enumerate(names) if kind >> bit & 1) for kind in kinds.tolist()]

@@ -1,5 +1,6 @@
 """Histograms of many images, or of many squares of one."""
 
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ from numpy.typing import NDArray
 
 from demur.arrays import Ints
 from demur.jit import kernel
+
+_MOST_COLUMN_COUNTS = 1 << 24
 
 
 def count_images(images: NDArray[Any], bin_of: Ints, bins: int) -> Ints:
@@ -17,21 +20,36 @@ def count_images(images: NDArray[Any], bin_of: Ints, bins: int) -> Ints:
     return counts
 
 
-def count_squares(image: NDArray[Any], bin_of: Ints, bins: int, tops: Ints, lefts: Ints, size: int) -> Ints:
+class SquareCounter:
     """The same for squares of one image.
 
-    Squares that overlap much share their work, as in Perreault and Hébert, "Median filtering in constant time".
+    Squares that overlap much share their work, as in Perreault and Hébert, "Median filtering in constant time": each
+    column keeps the histogram of a band of lines, which slides on from one call to the next.
     """
-    counts = np.zeros((len(tops), bins), np.int32)
-    if not len(tops):
+
+    def __init__(self, image: NDArray[Any], bin_of: Ints, bins: int, size: int) -> None:
+        self.image, self.bin_of, self.bins, self.size = image, bin_of, bins, size
+        self._lock, self._top = Lock(), -size
+        self._columns: Ints | None = None
+
+    def count(self, tops: Ints, lefts: Ints) -> Ints:
+        counts = np.zeros((len(tops), self.bins), np.int32)
+        if not self.slides(tops):
+            _directly(self.image, self.bin_of, tops, lefts, self.size, self.size, counts)
+            return counts
+        with self._lock:
+            if self._columns is None:
+                self._columns = np.zeros((self.image.shape[1], self.bins), np.int32)
+            _sliding(self.image, self.bin_of, tops, lefts, self.size, self._top, self._columns, counts)
+            self._top = int(tops[-1])
         return counts
-    height, width = (int(np.ptp(each)) + size for each in (tops, lefts))
-    lines = 1 + np.count_nonzero(np.diff(tops))
-    if (np.diff(tops) >= 0).all() and width * (2 * height + lines * bins // 4) < len(tops) * size**2:
-        _sliding(image, bin_of, tops, lefts, size, counts)
-    else:
-        _directly(image, bin_of, tops, lefts, size, size, counts)
-    return counts
+
+    def slides(self, tops: Ints) -> bool:
+        """Whether that is less work than visiting every pixel of every square."""
+        width, moves = self.image.shape[1], np.abs(np.diff(tops))
+        lines = self.size + np.minimum(moves, self.size).sum()
+        work = width * (2 * lines + (1 + np.count_nonzero(moves)) * self.bins // 4)
+        return bool(work < len(tops) * self.size**2) and width * self.bins <= _MOST_COLUMN_COUNTS
 
 
 @kernel
@@ -43,27 +61,28 @@ def _directly(image: Any, bin_of: Any, tops: Any, lefts: Any, height: int, width
 
 
 @kernel
-def _sliding(image: Any, bin_of: Any, tops: Any, lefts: Any, size: int, counts: Any) -> None:
-    """Each column keeps the histogram of the lines from `upper` to `lower`, and a square is a difference of sums."""
+def _sliding(image: Any, bin_of: Any, tops: Any, lefts: Any, size: int, top: int, columns: Any, counts: Any) -> None:
+    """The `columns` hold the band that starts at `top`, and a square is a difference of their running sums."""
     first, bins = lefts.min(), counts.shape[1]
-    columns = np.zeros((lefts.max() + size - first, bins), np.int32)
-    sums = np.zeros((len(columns) + 1, bins), np.int32)
-    upper, lower = -1, -1
+    sums = np.zeros((lefts.max() + size - first + 1, bins), np.int32)
     for square in range(len(tops)):
-        top, left = tops[square], lefts[square] - first
-        if top != upper:
-            _add_lines(image, bin_of, upper, min(top, lower), first, -1, columns)
-            _add_lines(image, bin_of, max(top, lower), top + size, first, 1, columns)
-            upper, lower = top, top + size
-            for x in range(len(columns)):
+        if square == 0 or tops[square] != top:
+            _add_lines(image, bin_of, top, tops[square], size, -1, columns)
+            _add_lines(image, bin_of, tops[square], top, size, 1, columns)
+            top = tops[square]
+            for x in range(len(sums) - 1):
+                before, column, after = sums[x], columns[first + x], sums[x + 1]
                 for each in range(bins):
-                    sums[x + 1, each] = sums[x, each] + columns[x, each]
+                    after[each] = before[each] + column[each]
+        start, end, own = sums[lefts[square] - first], sums[lefts[square] - first + size], counts[square]
         for each in range(bins):
-            counts[square, each] = sums[left + size, each] - sums[left, each]
+            own[each] = end[each] - start[each]
 
 
 @kernel
-def _add_lines(image: Any, bin_of: Any, start: int, stop: int, left: int, change: int, columns: Any) -> None:
-    for y in range(start, stop):
-        for x in range(len(columns)):
-            columns[x, bin_of[image[y, left + x]]] += change
+def _add_lines(image: Any, bin_of: Any, top: int, other: int, size: int, change: int, columns: Any) -> None:
+    """Those of the band at `top` that the band at `other` lacks. A band above the image is empty."""
+    for y in range(max(top, 0), top + size):
+        if not other <= y < other + size:
+            for x in range(len(columns)):
+                columns[x, bin_of[image[y, x]]] += change

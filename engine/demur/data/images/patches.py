@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Lock
+from typing import TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,6 +16,7 @@ from demur.data.images.pixels import Pixels, Unusable
 from demur.data.images.sources import Batch, Images, attempt
 
 _RUN_PIXELS = 1 << 20
+_Made = TypeVar("_Made")
 
 
 def starts(length: int, size: int, step: int) -> Ints:
@@ -39,7 +42,8 @@ class Patches(Images):
         self.whole, self.owners, self.tops, self.lefts, self.size = whole, owners, tops, lefts, size
         self.run_length = max(_RUN_PIXELS // size**2, 1)
         self._lock = Lock()
-        self._decoded = lru_cache(4)(lambda owner: attempt(lambda row: require_room(whole.image(row), size), owner))
+        self._decoded = decoded = lru_cache(4)(partial(attempt, lambda row: require_room(whole.image(row), size)))
+        self._derived = lru_cache(4)(lambda owner, make, *settings: make(decoded(owner), *settings))
 
     def __len__(self) -> int:
         return len(self.owners)
@@ -54,6 +58,13 @@ class Patches(Images):
         if isinstance(image, Unusable):
             raise Unusable(str(image))
         return image
+
+    def derived(self, row: int, make: Callable[..., _Made], *settings: Hashable) -> _Made:
+        """`make(owner, *settings)`, kept for that image's other squares. Raises `Unusable`."""
+        self.owner(row)
+        with self._lock:
+            made: _Made = self._derived(int(self.owners[row]), make, *settings)
+        return made
 
     def image(self, row: int) -> Pixels:
         top, left = self.tops[row], self.lefts[row]

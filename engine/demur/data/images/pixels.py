@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from demur.arrays import blocks
 from demur_dsl.errors import InputError
 
 Pixels = NDArray[np.uint8 | np.uint16]
@@ -20,7 +21,12 @@ class Unusable(InputError):
 
 def as_grey(image: Pixels) -> Pixels:
     """Of the same depth."""
-    return image if image.ndim == 2 else ((image @ _LUMA + (1 << 15)) >> 16).astype(image.dtype)
+    if image.ndim == 2:
+        return image
+    grey = np.empty(image.shape[:-1], image.dtype)
+    for lines in blocks(len(image), image[:1].size):  # The products take four bytes a channel.
+        grey[lines] = (image[lines] @ _LUMA + (1 << 15)) >> 16
+    return grey
 
 
 def as_rgb(image: Pixels) -> Pixels:
