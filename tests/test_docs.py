@@ -27,7 +27,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
     namespace = {}
     for language, file, text in FENCE.findall(page.read_text(encoding="utf-8")):
         if file:
-            Path(file).write_text(text, encoding="utf-8")
+            with open(file, "a", encoding="utf-8") as growing:
+                growing.write(text)
         if language == "policy":
             demur.parse(text)
         elif language == "sentence":

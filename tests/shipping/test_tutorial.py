@@ -16,7 +16,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "tutorial.md").read_text(encoding="
 def test_the_tutorial_runs_and_says_what_happens(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names, printed = {}, ""
-    for kind, block in re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL):
+    for kind, block in re.findall(r"```(\w+)[^\n]*\n(.*?)```", PAGE, re.DOTALL):
         if kind == "python":
             exec(block, names)
         elif kind == "policy":
