@@ -63,8 +63,9 @@ def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True, separato
     import polars as pl
 
     def inert(text: pl.Series) -> pl.Series:
-        # Whatever opens a formula sorts before `A` or, if it is a wide space, after `~`.
-        if text.is_empty() or (str(text.min()) >= "A" and str(text.max()) < "~"):
+        # Nothing opens a formula between `0` and `=`, or between `A` and the first wide space.
+        least, most = str(text.min()), str(text.max())
+        if text.is_empty() or (least >= "0" and most < "=") or (least >= "A" and most < "\x85"):
             return text
         suspects = text.str.contains(_FORMULA).arg_true()
         formulas = suspects.filter(~text.gather(suspects).str.contains(_NUMBERS))
@@ -81,9 +82,11 @@ def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True, separato
         # Written as a row, since guarding may make two names equal.
         names = inert(pl.Series(frame.columns, dtype=pl.String))
         file.write(names.to_frame().transpose().write_csv(include_header=False, separator=separator).encode())
-    # Through a buffer, so that a closed pipe or a full disk is Python's own error and not a bare one from polars.
-    lines = BytesIO()
-    pl.DataFrame([guarded(column.alias(str(i))) for i, column in enumerate(frame)]).write_csv(
-        lines, include_header=False, separator=separator
-    )
-    file.write(lines.getbuffer())
+    rows = pl.DataFrame([guarded(column.alias(str(i))) for i, column in enumerate(frame)])
+    if file.seekable():
+        file.flush()
+        rows.write_csv(file, include_header=False, separator=separator)
+    else:
+        # Through a buffer, so that a closed pipe is Python's own error and not a bare one from polars.
+        rows.write_csv(lines := BytesIO(), include_header=False, separator=separator)
+        file.write(lines.getbuffer())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -41,6 +42,17 @@ def show_error(error: DemurError) -> None:
 def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     text = str(message)
     print(text if re.search(r"warning\[W\d+\]", text) else f"warning: {text}", file=sys.stderr)
+
+
+@contextmanager
+def starting_up() -> Iterator[None]:
+    """Imports make no garbage, and the search for it among their objects takes a fifth of a short command's time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

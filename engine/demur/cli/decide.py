@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli.common import Encoding, Output, Sheet, write_decisions
+from demur.cli.common import Encoding, Output, Sheet, starting_up, write_decisions
 
 
 def decide(
@@ -30,12 +30,13 @@ def decide(
     out: Output = None,
 ) -> None:
     """Apply a policy to files of masses or probabilities."""
-    from demur.api.policy import Policy
-    from demur.api.sources import calibrate, decide_on_files
-    from demur.data.mass_files import Layout
-    from demur.data.tables import Saved
+    with starting_up():
+        from demur.api.policy import Policy
+        from demur.api.sources import calibrate, decide_on_files
+        from demur.data.mass_files import Layout
+        from demur.data.tables import Saved
 
-    policy = Policy(sentence)
+        policy = Policy(sentence)
     names = tuple(name.strip() for name in classes.split(",")) if classes else ()
     layout = Layout(columns, names, overlap, label, Saved(sheet, encoding))
     if calibration:

@@ -17,7 +17,7 @@ from demur.data.tables import Saved, Table, read_batches
 from demur.data.tables.delimited import read_delimited
 from demur_dsl.errors import InputError
 
-_BATCH_ROWS = 1 << 16
+_BATCH_ROWS = 1 << 17
 
 
 @dataclass(frozen=True)

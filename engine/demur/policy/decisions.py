@@ -143,4 +143,4 @@ class Decisions:
             text = pl.Series([note.reason]) if isinstance(note.reason, str) else note.reason(some)
             places[self._rows_of(note._replace(some=some))] = np.arange(count, count := count + len(text))
             texts.append(text)
-        return pl.concat(texts, rechunk=True).gather(places)
+        return pl.concat(texts, rechunk=True)[places]

@@ -37,7 +37,7 @@ def _figures(values: Floats, digits: int) -> pl.Series:
     scaled[others] = 0
     codes = (scaled + 0.5).astype(np.uint32) + is_small * np.uint32(10_001)
     codes[others] = np.arange(len(_shares()), len(_shares()) + len(others))
-    return pl.concat([_shares(), pl.Series(values[others]).round_sig_figs(4).cast(pl.String)]).rechunk().gather(codes)
+    return pl.concat([_shares(), pl.Series(values[others]).round_sig_figs(4).cast(pl.String)]).rechunk()[codes]
 
 
 @cache
@@ -50,7 +50,7 @@ def _shares() -> pl.Series:
 def lookup(texts: Sequence[str | None], codes: Ints) -> pl.Series:
     import polars as pl
 
-    return pl.Series(texts, dtype=pl.String).gather(codes)
+    return pl.Series(texts, dtype=pl.String)[codes]  # `gather` would plan a query.
 
 
 def noting_ties(reason: str, tied: Bools) -> Reason:

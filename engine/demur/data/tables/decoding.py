@@ -10,44 +10,47 @@ import webencodings
 from demur_dsl.errors import InputError, TooLargeError
 
 LONGEST_LINE = 1 << 26
+_PIECE_BYTES = 1 << 17
+"""So much is decoded at a time, as it stays in the processor's cache."""
 
 
 def text_blocks(name: str, file: BinaryIO, encoding: str | None, size: int, first_lines: int) -> Iterator[bytes]:
     """One or more blocks of about `size` bytes, or just one for -1, in which each line ends with one line feed."""
-    if webencodings.lookup(encoding := encoding or "utf-8") is None:
-        raise InputError(f"{name}: there is no encoding `{encoding}`; try windows-1252, windows-1251, shift_jis or gbk")
-    # A byte order mark, of UTF-8 or UTF-16, overrules the encoding. Nothing is guessed.
-    decoder = IncrementalNewlineDecoder(webencodings.IncrementalDecoder(encoding, errors="strict"), translate=True)
-    lines, text, ended = 0, b"", False
-    while not ended:
-        data = file.read(size)
-        ended = size < 0 or not data
+    pieces: list[bytes] = []
+    held = unended = lines = 0
+    for piece, lines in _decoded(
+        name, file, encoding or "utf-8", min(size, _PIECE_BYTES) if size > 0 else _PIECE_BYTES
+    ):
+        end = piece.rfind(b"\n") + 1
+        held, unended = held + len(piece), len(piece) - end + (0 if end else unended)
+        if unended > LONGEST_LINE:
+            raise TooLargeError(f"{name}:{lines + 1}: this line is over {LONGEST_LINE >> 20} MiB, the limit")
+        if end and 0 < size <= held and (lines >= first_lines or held > LONGEST_LINE):
+            yield b"".join([*pieces, piece[:end]])
+            pieces, held = [piece[end:]], unended
+        else:
+            pieces.append(piece)
+    if held or not lines:
+        last = b"".join([*pieces, b"\n" if unended or not held else b""])
+        pieces.clear()
+        yield last
+
+
+def _decoded(name: str, file: BinaryIO, encoding: str, size: int) -> Iterator[tuple[bytes, int]]:
+    """Pieces of UTF-8, each with the count of the lines that have ended so far."""
+    try:
+        decode = IncrementalNewlineDecoder(webencodings.IncrementalDecoder(encoding, "strict"), translate=True).decode
+    except LookupError:
+        raise InputError(f"{name}: there is no encoding `{encoding}`; try windows-1252, shift_jis or gbk") from None
+    lines, data = 0, None
+    while data != b"":
         try:
-            text += decoder.decode(data, ended).encode()
+            piece = decode(data := file.read(size), not data).encode()
         except UnicodeDecodeError as error:
-            before = text + error.object[: error.start]
-            raise _unreadable(name, lines + _count_lines(before) + 1, encoding, b"\0" in data) from None
-        if (zero := text.find(b"\0")) >= 0:
-            raise _unreadable(name, lines + _count_lines(text[:zero]) + 1, encoding, binary=True)
-        end, count = text.rfind(b"\n") + 1, _count_lines(text)
-        if len(text) - end > LONGEST_LINE:
-            raise TooLargeError(f"{name}:{lines + count + 1}: this line is over {LONGEST_LINE >> 20} MiB, the limit")
-        if ended and (text or not lines):
-            yield text if text.endswith(b"\n") else text + b"\n"
-        elif count and (lines + count >= first_lines or len(text) > LONGEST_LINE or lines):
-            yield text[:end]
-            lines, text = lines + count, text[end:]
-
-
-def _count_lines(text: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(text, dtype=np.uint8) == ord("\n")))
-
-
-def _unreadable(name: str, line: int, encoding: str, binary: bool) -> InputError:
-    if binary:
-        way_out = "give it the suffix of its format, such as .xlsx or .parquet, or save it as CSV in UTF-8"
-        return InputError(f"{name}:{line}: this is binary, or UTF-16 with no byte order mark; {way_out}")
-    return InputError(
-        f"{name}:{line}: this text is not {encoding.upper()}; save it as CSV UTF-8, or name its encoding: Excel's "
-        'plain CSV is often `encoding="windows-1252"` in `data table`, or `--encoding windows-1252`'
-    )
+            line = lines + error.object.count(b"\n", 0, error.start) + 1
+            raise InputError(
+                f"{name}:{line}: this is not {encoding.upper()} text; save it as CSV UTF-8, or name its encoding: "
+                'Excel\'s plain CSV is often `encoding="windows-1252"` in `data table`, or `--encoding windows-1252`'
+            ) from None
+        lines += int(np.count_nonzero(np.frombuffer(piece, dtype=np.uint8) == ord("\n")))
+        yield piece, lines

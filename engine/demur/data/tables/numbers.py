@@ -44,7 +44,7 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[Floats, Faults |
     if not columns:
         return np.empty((len(table), 0)), None
     cells = table.cells[list(dict.fromkeys(columns))]
-    values: Floats = (cells if set(cells.dtypes) == {pl.Float64} else _cast(cells, table)).to_numpy(writable=True)
+    values = _matrix(cells if set(cells.dtypes) == {pl.Float64} else _cast(cells, table))
     codes = np.zeros(len(table), dtype=np.int32)
     reasons: list[str] = []
     for index in np.flatnonzero(~np.isfinite(values).all(axis=0)):
@@ -61,6 +61,13 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[Floats, Faults |
     if cells.width < len(columns):
         values = values[:, [cells.get_column_index(name) for name in columns]]
     return values, Faults(codes, tuple(reasons)) if reasons else None
+
+
+def _matrix(cells: pl.DataFrame) -> Floats:
+    """polars hands a whole frame to its threads, which takes longer than to copy a few columns."""
+    if cells.width > 32:
+        return cells.to_numpy(writable=True)
+    return np.array([column.to_numpy() for column in cells.get_columns()]).T
 
 
 def _cast(cells: pl.DataFrame, table: Table) -> pl.DataFrame:
