@@ -8,6 +8,7 @@ import demur
 from demur.data.images import counting
 from demur.data.images.counting import SquareCounter
 from demur.data.images.patches import grid, starts
+from demur_dsl.diagnostics import PolicyError
 from demur_dsl.errors import InputError
 from tests.reference import textures as reference
 
@@ -36,6 +37,16 @@ def test_glcm_of_16_bits_equals_scikit_image(top, options, levels):
     deep = np.random.default_rng(1).integers(0, top, (2, 24, 24)).astype(np.uint16)
     expected = [reference.glcm(tile // (top // levels), 2, levels) for tile in deep]
     assert_allclose(demur.extract(f"glcm {options}", deep), expected, rtol=0, atol=1e-9)
+
+
+def test_black_and_white_spread_the_levels_over_a_narrow_range():
+    narrow = tiles().astype(np.uint16) * 4 + 7000
+    narrow[tiles() == 0], narrow[tiles() == 255] = 5, 60_000
+    for features in ("glcm", "histogram"):
+        found = demur.extract(f"{features} with black=7000, white=8023", narrow)
+        assert_array_equal(found, demur.extract(features, tiles()))
+    with pytest.raises(PolicyError, match="`black` must be below `white`"):
+        demur.parse("features glcm with black=9, white=3")
 
 
 def test_moments_equal_scipy():

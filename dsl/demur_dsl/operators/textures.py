@@ -1,18 +1,26 @@
 """Features of grey levels and texture, and the two detectors that compare them with class means."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from demur_dsl.diagnostics import Code, Diagnostic
 from demur_dsl.operators.base import operator, option
 from demur_dsl.operators.evidence import Learner
 from demur_dsl.operators.image_features import ImageExtractor
+from demur_dsl.scope import Scope
 
 
 class Quantising(ImageExtractor):
+    black: Annotated[int, Field(ge=0, le=65534)] = option("the lowest grey value, for data in a narrow range", 0)
     white: Annotated[int, Field(ge=1, le=65535)] | None = option(
         "the highest grey value, such as 4095 for 12 bits in a 16-bit file; by default that of the file's depth"
     )
+
+    def check(self, scope: Scope) -> Iterable[Diagnostic]:
+        if self.white and self.black >= self.white:
+            yield self.say(Code.OUT_OF_RANGE, "`black` must be below `white`", "swap them", at="black")
 
 
 @operator

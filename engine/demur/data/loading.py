@@ -170,7 +170,7 @@ def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:
         if (unlabelled := np.flatnonzero(codes < 0)).size:
             notes.append(f"{source.table.place(unlabelled[0])}: {len(unlabelled):,} rows with no label are left out")
         if (truth <= MIXED).any():
-            notes.append(f"{source.table.name}: {np.sum(truth <= MIXED):,} mixed tiles are tested and never trained on")
+            notes.append(f"{source.table.name}: {np.sum(truth <= MIXED):,} tiles are mixed, and are never trained on")
         group = source.table.require(source.group, "the groups") if source.group else None
         groups = _groups(source.table, group, truth) if group else None
         datasets[name] = Dataset(
@@ -183,6 +183,7 @@ def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:
 def _classes_found(labels: Sequence[str], unknown: Sequence[str], source: Labelled) -> tuple[Class, ...]:
     names, column = [label for label in labels if label not in unknown], f"{source.table.name}: column `{source.label}`"
     if len(names) < 2:
+        column = f"{source.table.name}: the set of squares that are not mixed" if source.shown else column
         raise InputError(f"{column} holds {f'only the class `{names[0]}`' if names else 'no class'}; two are needed")
     if len(names) > MAX_CLASSES:
         raise InputError(f"{column} holds {len(names):,} classes, and the limit is {MAX_CLASSES:,}; is it the label?")

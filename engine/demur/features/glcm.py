@@ -23,4 +23,4 @@ class GlcmViewer(GreyViewer[Glcm]):
         # As in scikit-image, a diagonal's length is rounded to whole pixels: (1, 1) at distance 2.
         straight, slant = spec.distance, round(spec.distance * 0.5**0.5)
         offsets = np.array([(0, straight), (slant, slant), (straight, 0), (slant, -slant)])
-        return haralick(greys, steps_of_grey(greys.dtype, spec.levels, spec.white), spec.levels, offsets)
+        return haralick(greys, steps_of_grey(greys.dtype, spec.levels, spec.black, spec.white), spec.levels, offsets)

@@ -14,11 +14,11 @@ from demur.features.image_viewer import Described, ImageViewer
 
 
 @lru_cache(maxsize=16)
-def steps_of_grey(depth: np.dtype[Any], steps: int, white: int | None) -> NDArray[np.uint16]:
+def steps_of_grey(depth: np.dtype[Any], steps: int, black: int, white: int | None) -> NDArray[np.uint16]:
     """The step of each value that a pixel can have. It is the same for every image: none is stretched by itself."""
     values = np.arange(np.iinfo(depth).max + 1)
-    white = white or int(values[-1])
-    return np.asarray(np.minimum(values, white) * steps // (white + 1), np.uint16)
+    span = max((white or int(values[-1])) - black, 0)
+    return np.asarray((values - black).clip(0, span) * steps // (span + 1), np.uint16)
 
 
 class GreyViewer(ImageViewer[Spec]):

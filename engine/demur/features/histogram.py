@@ -29,7 +29,7 @@ class HistogramViewer(GreyViewer[Histogram]):
     def describe_greys(self, greys: Pixels) -> Floats:
         from demur.data.images.counting import count_images
 
-        bin_of = steps_of_grey(greys.dtype, self.width, self.spec.white)
+        bin_of = steps_of_grey(greys.dtype, self.width, self.spec.black, self.spec.white)
         return self._shares(count_images(greys, bin_of, self.width), greys[0].size)
 
     def images_of(self, sample: Sample) -> Images:
@@ -40,7 +40,7 @@ class HistogramViewer(GreyViewer[Histogram]):
         """Squares are counted where they lie in their image, so that those that overlap share the work."""
         if not isinstance(images, Patches):
             return super().described(images, run)
-        settings = self.spec.bins, self.spec.white, images.size
+        settings = self.spec.bins, self.spec.black, self.spec.white, images.size
         if isinstance(counter := attempt(lambda row: images.derived(row, _counter, *settings), run[0]), Unusable):
             return [counter] * len(run)
         return self._shares(counter.count(images.tops[run], images.lefts[run]), images.size**2)
@@ -50,7 +50,7 @@ class HistogramViewer(GreyViewer[Histogram]):
         return np.sqrt(shares, out=shares) if self.spec.root else shares
 
 
-def _counter(image: Pixels, bins: int, white: int | None, size: int) -> "SquareCounter":
+def _counter(image: Pixels, bins: int, black: int, white: int | None, size: int) -> "SquareCounter":
     from demur.data.images.counting import SquareCounter
 
-    return SquareCounter(as_grey(image), steps_of_grey(image.dtype, bins, white), bins, size)
+    return SquareCounter(as_grey(image), steps_of_grey(image.dtype, bins, black, white), bins, size)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
+from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,6 +12,8 @@ import polars as pl
 from demur.policy.decisions import Decisions
 from demur.shipping.fitted import Fitted
 from demur_dsl.errors import InputError
+
+_LONGEST = 1_000_000
 
 Progress = Callable[[int], None]
 """Is told how many rows are done."""
@@ -37,8 +40,10 @@ class Way(ABC):
         for name in (field.name for field in fields(options)):
             if getattr(options, name) is not None and name not in self.heeds:
                 raise InputError(f"`{name}` has no effect on a model of {self.takes}; leave it out")
-        if options.step is not None and (not isinstance(options.step, int) or options.step < 1):
-            raise InputError(f"`step` is a whole number of pixels, at least 1, and this is {options.step!r}")
+        if options.step is not None and not (isinstance(options.step, Integral) and 1 <= options.step <= _LONGEST):
+            raise InputError(
+                f"`step` is a whole number of pixels, from 1 to {_LONGEST:,}, and this is {options.step!r}"
+            )
 
     @abstractmethod
     def apply(self, given: Any) -> Decisions:

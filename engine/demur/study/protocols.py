@@ -65,9 +65,10 @@ def _folds(spec: Folds, datasets: Mapping[str, Dataset], classes: tuple[str, ...
     )
     if units < spec.count:
         message = f"{spec.count} folds need as many {unit}, and there are {units}"
-        raise PolicyError(
-            spec.say(Code.DATA, message, f"write `study folds {max(units, 2)}`, or add {unit}", at="count")
-        )
+        ways = [f"write `study folds {units}`"] * (units > 1) + [f"add {unit}"]
+        if sample.dataset.shown:
+            ways.append("group tiles by place, as in `tiles 32 with block=256`")
+        raise PolicyError(spec.say(Code.DATA, message, ", or ".join(ways), at="count"))
     _tell_scarce(sample, classes, spec.count, f"the {spec.count} folds")
     folds = []
     for repeat in range(spec.repeats):

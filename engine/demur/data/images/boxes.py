@@ -50,7 +50,7 @@ def read_boxes(path: Path, found: Table, label: str | None = None) -> Boxes:
     low, high = values[:, :2], values[:, 2:] + values[:, :2] * (form is _SIDES)
     if (empty := np.flatnonzero((high <= low).any(axis=1))).size:
         raise InputError(f"{table.place(empty[0])}: the box has no area; its columns are read as {', '.join(form)}")
-    if len(table) and form is _SIDES and values.max() <= 1 and values.sum(axis=1).min() % 1:
+    if len(table) and values.max() <= 1 and (values % 1).any():
         raise InputError(f"{table.name}: every box is within one pixel; give pixels, not shares of the image")
     corners = np.hstack([np.floor(low), np.ceil(high)]).clip(-(2**31), 2**31).astype(np.int64)
     others = replace(table, cells=table.cells.drop([table.require(name, "boxes") for name in form]))

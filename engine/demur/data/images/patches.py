@@ -49,7 +49,10 @@ class Patches(Images):
         return len(self.owners)
 
     def name(self, row: int) -> str:
-        return f"{self.whole.name(int(self.owners[row]))} at x={self.lefts[row]}, y={self.tops[row]}"
+        """An image that gives no squares has one row, which stands for all of it."""
+        name = self.whole.name(int(self.owners[row]))
+        whole = isinstance(attempt(self.owner, row), Unusable)
+        return name if whole else f"{name} at x={self.lefts[row]}, y={self.tops[row]}"
 
     def owner(self, row: int) -> Pixels:
         """The image that a square is cut from. Raises `Unusable`."""
