@@ -65,7 +65,7 @@ def _folds(spec: Folds, datasets: Mapping[str, Dataset], classes: tuple[str, ...
     )
     if units < spec.count:
         message = f"{spec.count} folds need as many {unit}, and there are {units}"
-        ways = [f"write `study folds {units}`"] * (units > 1) + [f"add {unit}"]
+        ways = [f"write `study folds {units}`"] * int(units > 1) + [f"add {unit}"]
         if sample.dataset.shown:
             ways.append("group tiles by place, as in `tiles 32 with block=256`")
         raise PolicyError(spec.say(Code.DATA, message, ", or ".join(ways), at="count"))
