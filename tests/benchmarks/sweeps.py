@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 import demur
-from tests.benchmarks.harness import Race, benchmark, same
+from tests.benchmarks.harness import Race, benchmark, least_seconds, same
 
 THRESHOLDS = np.arange(100) / 100
 POLICY = "policy sweep = reject by betP below {} then argmax betP\n"
@@ -60,19 +60,12 @@ def _beside_the_peer(frame, shares, truth):
     sentence, count = SWEEP.partition("=")[2], shares.shape[1]
     ways = {
         "`demur.evaluate`": lambda: demur.evaluate(sentence, demur.Masses(shares, range(count)), truth),
-        "a whole study, with intervals and curves": lambda: demur.run(GIVEN + SWEEP, frame, jobs=1).to_frame(),
+        "a whole study": lambda: demur.run(GIVEN + SWEEP, frame, jobs=1).to_frame(),
     }
+    seconds, expected = least_seconds(theirs)
     for way, ours in ways.items():
-        yield Race(
-            f"100 thresholds, {count} given probabilities, {way}",
-            "scikit-fallback",
-            100,
-            ours,
-            theirs,
-            ROWS,
-            ROWS,
-            check,
-        )
+        work = f"100 thresholds, {count} classes, {way}"
+        yield Race(work, "scikit-fallback", 100, ours, lambda: expected, ROWS, ROWS, check, seconds)
 
 
 def _beside_one_policy(evidence, opening, frame, rows):

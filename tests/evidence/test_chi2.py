@@ -4,6 +4,7 @@ from sklearn.metrics.pairwise import additive_chi2_kernel
 from sklearn.svm import SVC
 
 import demur
+from demur.evidence import kernels
 from demur.evidence.base import Examples
 from demur.evidence.chi2 import chi2_kernel, fit_chi2
 from demur.evidence.kernels import Chi2Kernel, Kernel
@@ -42,7 +43,8 @@ def reference_margins(inputs, truth, strategy, **options):
 
 def own_margins(kernel, features, truth):
     state, examples = kernel.fit(Examples(features[:70], truth[:70], None))
-    return state, margins(kernel.train(examples.take(np.arange(60))), kernel.inputs(state, features[60:]))
+    machines = kernel.finish(state, kernel.train(examples.take(np.arange(60))))
+    return state, margins(machines, kernel.inputs(machines, features[60:]))
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -58,12 +60,15 @@ def test_margins_equal_scikit_learns_on_a_precomputed_kernel(classes, strategy):
 
 @pytest.mark.parametrize("name", ["linear", "rbf"])
 @pytest.mark.parametrize("strategy", ["ovo", "ovr"])
-def test_wide_features_take_one_product_to_the_same_margins(name, strategy):
-    features, truth = histograms(3, 1200)
-    kernel = built(Kernel, f"evidence svm with kernel={name}, C=5, gamma=0.5, strategy={strategy}\n", 3)
-    state, found = own_margins(kernel, features * 40, truth)
-    assert "rows" in state
-    assert found == pytest.approx(reference_margins(features * 40, truth, strategy, kernel=name, gamma=0.5), abs=2e-3)
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("one_product", [True, False])
+def test_one_product_gives_the_same_margins_as_libsvms_own(name, strategy, classes, one_product, monkeypatch):
+    features, truth = histograms(classes)
+    monkeypatch.setattr(kernels, "_MOST_ROWS", 70 if one_product else 69)
+    kernel = built(Kernel, f"evidence svm with kernel={name}, C=5, gamma=0.5, strategy={strategy}\n", classes)
+    state, found = own_margins(kernel, features * 8, truth)
+    assert ("rows" in state) == one_product
+    assert found == pytest.approx(reference_margins(features * 8, truth, strategy, kernel=name, gamma=0.5), abs=2e-3)
 
 
 @pytest.mark.parametrize("unit", [1, 1e-60, 1e60])

@@ -16,7 +16,7 @@ from demur_dsl.operators.evidence import Source
 
 Spec = TypeVar("Spec", bound=Source)
 
-_ENOUGH_HELD_OUT = 1000
+_ENOUGH_HELD_OUT = 400
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from demur.arrays import Floats, Ints
 from demur.evidence.base import Examples
-from demur.evidence.margins import one_versus_one, one_versus_rest
+from demur.evidence.margins import on_features, one_versus_one, one_versus_rest, radial
 from demur.faults import Faults
 from demur.registry import implementation
 from demur.setting import Setting, State
@@ -15,9 +15,9 @@ from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.errors import listing
 from demur_dsl.operators.evidence import Svm
 
-_WIDE = 1000
 _MOST_ROWS = 5000
-"""With many features and few rows, one matrix product is far quicker than libsvm's products pair by pair."""
+_ROWS_A_FEATURE = 150
+"""Unless the rows far outnumber the features, one matrix product is quicker than libsvm's products pair by pair."""
 
 
 @dataclass(frozen=True)
@@ -45,20 +45,20 @@ class Kernel:
     def fit(self, examples: Examples) -> tuple[State, Examples]:
         """What it learns, and the examples as the machines take them."""
         features = examples.features
-        if features.shape[1] < _WIDE or len(features) > min(_MOST_ROWS, features.shape[1]):
+        passes = 1 if self.spec.strategy == "ovo" else self.setting.frame().size
+        if len(features) > min(_MOST_ROWS, _ROWS_A_FEATURE * features.shape[1] * passes):
             return {}, examples
         gamma = 1 / (features.shape[1] * float(features.var()) or 1) if self.spec.gamma == "scale" else self.spec.gamma
         state = {"rows": features, "gamma": gamma}
-        return state, _KernelRows.of(self.inputs(state, features), examples)
+        matrix = features @ features.T if self.spec.kernel == "linear" else radial(features, gamma)
+        return state, _KernelRows.of(matrix, examples)
+
+    def finish(self, learned: State, machines: State) -> State:
+        """Machines that were trained on the kernel's matrix, in the form that takes features."""
+        return on_features(machines, learned["rows"], self.spec.kernel, learned["gamma"]) if learned else machines
 
     def inputs(self, state: State, features: Floats) -> Floats:
-        if "rows" not in state:
-            return features
-        products: Floats = features @ state["rows"].T
-        if self.spec.kernel == "linear":
-            return products
-        own, others = (np.einsum("ij,ij->i", each, each) for each in (features, state["rows"]))
-        return np.asarray(np.exp(state["gamma"] * np.minimum(2 * products - own[:, None] - others, 0)))
+        return features
 
     def faults(self, features: Floats) -> Faults | None:
         return None
@@ -66,16 +66,20 @@ class Kernel:
     def train(self, examples: Examples) -> State:
         if not isinstance(examples, _KernelRows):
             return self._machines(examples.features, examples.truth, kernel=self.spec.kernel, gamma=self.spec.gamma)
-        state = self._machines(examples.features[:, examples.places], examples.truth, kernel="precomputed")
+        whole = len(examples.places) == examples.features.shape[1]
+        matrix = examples.features if whole else examples.features.take(examples.places, axis=1)
+        state = self._machines(matrix, examples.truth, kernel="precomputed")
         return {**state, "support": examples.places[state["support"]]}
 
     def _machines(self, inputs: Floats, truth: Ints, **options: Any) -> State:
+        from sklearn import config_context
         from sklearn.svm import SVC
 
         options.update(C=self.spec.C, random_state=0)
-        if self.spec.strategy == "ovo":
-            return one_versus_one(SVC(**options).fit(inputs, truth))
-        return one_versus_rest([SVC(**options).fit(inputs, truth == each) for each in np.unique(truth)], inputs)
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            if self.spec.strategy == "ovo":
+                return one_versus_one(SVC(**options).fit(inputs, truth))
+            return one_versus_rest([SVC(**options).fit(inputs, truth == each) for each in np.unique(truth)], inputs)
 
 
 class Chi2Kernel(Kernel):
@@ -89,6 +93,9 @@ class Chi2Kernel(Kernel):
             raise PolicyError(self.spec.say(Code.DATA, message, "use `kernel=rbf` for these features", at="kernel"))
         state, matrix = fit_chi2(examples.features, widths, None if self.spec.gamma == "scale" else self.spec.gamma)
         return state, _KernelRows.of(matrix, examples)
+
+    def finish(self, learned: State, machines: State) -> State:
+        return {**learned, **machines}
 
     def inputs(self, state: State, features: Floats) -> Floats:
         from demur.evidence.chi2 import chi2_kernel

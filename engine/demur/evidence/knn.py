@@ -17,7 +17,8 @@ from demur.registry import implements
 from demur.setting import State
 from demur_dsl.operators.evidence import Knn
 
-_MOST_HELD_OUT = 20_000
+_HELD_OUT, _HELD_OUT_A_CLASS = 200, 25
+"""So many rows are enough to set α, and each γ."""
 _PULL = 2.0
 """How strongly each class's log γ is drawn to their mean, so that a small class cannot run away."""
 
@@ -53,10 +54,11 @@ class KnnLearner(Learner[Knn]):
 
     def _held_out(self, examples: Examples) -> tuple[Ints, Floats, Ints]:
         """For rows that were held out: their neighbours' classes and squared distances, and their own classes."""
-        folds = [fold for fold in inner_folds(examples.truth, examples.groups, 20, self.setting.seed) if fold[0].size]
+        folds = [fold for fold in inner_folds(examples.truth, examples.groups, 10, self.setting.seed) if fold[0].size]
         folds = folds or [(np.arange(len(examples.truth)),) * 2]
         k, parts = min(self.spec.k, *(len(fit) for fit, _ in folds)), []
-        for fit, held in folds[: max(len(folds) * _MOST_HELD_OUT // len(examples.truth), 1)]:
+        enough = _HELD_OUT + _HELD_OUT_A_CLASS * self.frame.size
+        for fit, held in folds[: -(-len(folds) * enough // len(examples.truth))]:
             places, squares = nearest(examples.features[fit], examples.features[held], k)
             parts.append((examples.truth[fit][places], squares, examples.truth[held]))
         labels, squares, truth = (np.concatenate(column) for column in zip(*parts, strict=True))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from demur.arrays import Floats, blocks
+from demur.arrays import ALL, Floats, blocks
 from demur.setting import State
 from demur_dsl.errors import InputError
 
@@ -34,6 +34,21 @@ def one_versus_rest(machines: Sequence[Any], features: Floats) -> State:
     precomputed = machines[0].kernel == "precomputed"
     vectors = {"support": rows} if precomputed else _augmented(features[rows], machines[0]._gamma)
     return {**vectors, "duals": duals, "offsets": offsets}
+
+
+def on_features(machines: State, rows: Floats, kernel: str, gamma: float) -> State:
+    """From machines on the kernel against some `rows` to the same on features, which need only the support vectors."""
+    rest = {key: value for key, value in machines.items() if key != "support"}
+    if kernel == "rbf":
+        return rest | _augmented(rows[machines["support"]], gamma)
+    # A margin is linear in the kernel, so the slopes are the margins, less offsets, of the columns of the rows.
+    slopes = margins({**machines, "offsets": np.zeros_like(machines["offsets"])}, rows.T)
+    return {key: value for key, value in rest.items() if key not in {"duals", "ends"}} | {"slopes": slopes}
+
+
+def radial(rows: Floats, gamma: float) -> Floats:
+    """The kernel between all the rows."""
+    return _kernel(_augmented(rows, gamma), rows)(ALL)
 
 
 def _augmented(vectors: Floats, gamma: float) -> State:

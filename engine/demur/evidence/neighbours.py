@@ -20,16 +20,23 @@ def nearest(known: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
     origin = known.mean(axis=0)
     unit = max(float(np.linalg.norm(known - origin, axis=1).max()), 1e-100) / 2**23
     grid = np.round((known - origin) / unit)
-    table = np.vstack([-2 * grid.T, (grid**2).sum(axis=1)])
+    # Padded with rows that are never near, to be dealt evenly into bundles.
+    depth = max(int((len(known) / k) ** 0.5 / 2), 1)
+    table = np.zeros((known.shape[1] + 1, -(-len(known) // depth) * depth))
+    table[-1, len(known) :] = 1e300
+    table[:-1, : len(known)], table[-1, : len(known)] = -2 * grid.T, np.einsum("ij,ij->i", grid, grid)
     places, squares = np.empty((len(queries), k), np.intp), np.empty((len(queries), k))
     for rows in blocks(len(queries), len(known), least=32):
         points = np.round((queries[rows] - origin) / unit)
-        ranks = np.column_stack([points, np.ones(len(points))]) @ table
-        lines = np.arange(len(points))
-        if k > 16:
-            places[rows] = np.argpartition(ranks, k - 1, axis=1)[:, :k]
-        for column in range(k if k <= 16 else 0):
-            places[rows, column] = ranks.argmin(axis=1)
-            ranks[lines, places[rows, column]] = np.inf
-        squares[rows] = ((known[places[rows]] - queries[rows, None]) ** 2).sum(axis=2)
+        places[rows] = _least(np.column_stack([points, np.ones(len(points))]) @ table, k, depth)
+        steps = known[places[rows]] - queries[rows, None]
+        squares[rows] = np.einsum("ijk,ijk->ij", steps, steps)
     return places, squares
+
+
+def _least(ranks: Floats, k: int, depth: int) -> Ints:
+    """The places of each line's k least. They lie in the k bundles whose own least are least, which one pass finds."""
+    count, lines = ranks.shape[1] // depth, np.arange(len(ranks))[:, None]
+    bundles = np.argpartition(ranks.reshape(-1, depth, count).min(axis=1), k - 1, axis=1)[:, :k]
+    members = (bundles[:, :, None] + count * np.arange(depth)).reshape(len(ranks), -1)
+    return members[lines, np.argpartition(ranks[lines, members], k - 1, axis=1)[:, :k]]

@@ -55,11 +55,15 @@ class SvmLearner(Learner[Svm]):
             return probabilities(trial[0].fuse(first_share(trial[1] * sharpness), reliability))
 
         sharpness = 1.0 if self.printed else fit_sharpness(trials, fused, 0.25, 16)
-        return {**kernel, **self.machine(examples), "reliability": reliability, "sharpness": sharpness}
+        return self._kernel.finish(kernel, self.machine(examples)) | {
+            "reliability": reliability,
+            "sharpness": sharpness,
+        }
 
     def refit(self, examples: Examples, whole: State) -> State:
         kernel, examples = self._kernel.fit(examples)
-        return {**kernel, **self.machine(examples), **{key: whole[key] for key in ("reliability", "sharpness")}}
+        kept = {key: whole[key] for key in ("reliability", "sharpness")}
+        return self._kernel.finish(kernel, self.machine(examples)) | kept
 
     def weigh(self, state: State, features: Floats) -> Masses:
         contests, parts = self._contests(state["present"]), []
@@ -87,12 +91,12 @@ class SvmLearner(Learner[Svm]):
 
     def _own_margins(self, machine: State, examples: Examples) -> Iterator[tuple[Ints, Bools, Floats]]:
         """Class by class: its contests, whether it is their first side, and its rows' margins in them."""
-        contests = self._contests(machine["present"])
-        for label in machine["present"]:
-            entered, first = contests.sides(label)
-            own = examples.features[examples.truth == label]
-            for rows in blocks(len(own), contests.count // 16, least=192):
-                yield entered, first, margins(machine, own[rows])[entered]
+        contests, order = self._contests(machine["present"]), np.argsort(examples.truth, kind="stable")
+        for rows in blocks(len(order), contests.count // 16, least=192):
+            truth, values = examples.truth[order[rows]], margins(machine, examples.features[order[rows]])
+            for label, start, count in zip(*np.unique(truth, return_index=True, return_counts=True), strict=True):
+                entered, first = contests.sides(label)
+                yield entered, first, values[entered, start : start + count]
 
 
 def _relative(machine: State, features: Floats) -> Floats:
