@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
@@ -58,8 +58,13 @@ def require_folder(path: Path) -> None:
         raise InputError(f"{path}: results cannot be written here, as {existing} is no writable folder")
 
 
-def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True, separator: str = ",") -> None:
-    """Writes CSV, with an apostrophe before any text that a spreadsheet would run as a formula."""
+def write_csv(
+    frame: pl.DataFrame, file: BinaryIO, header: bool = True, separator: str = ",", own: Collection[str] = ()
+) -> None:
+    """Writes CSV, with an apostrophe before any text that a spreadsheet would run as a formula.
+
+    The `own` columns hold only Demur's words, and are not searched.
+    """
     import polars as pl
 
     def inert(text: pl.Series) -> pl.Series:
@@ -82,7 +87,7 @@ def write_csv(frame: pl.DataFrame, file: BinaryIO, header: bool = True, separato
         # Written as a row, since guarding may make two names equal.
         names = inert(pl.Series(frame.columns, dtype=pl.String))
         file.write(names.to_frame().transpose().write_csv(include_header=False, separator=separator).encode())
-    rows = pl.DataFrame([guarded(column.alias(str(i))) for i, column in enumerate(frame)])
+    rows = pl.DataFrame({str(i): each if each.name in own else guarded(each.alias("")) for i, each in enumerate(frame)})
     if file.seekable():
         file.flush()
         rows.write_csv(file, include_header=False, separator=separator)

@@ -25,7 +25,7 @@ def write_batches(batches: Iterable[pl.DataFrame], file: BinaryIO, suffix: str =
             write_workbook(rounded, file, "decisions")
         case other:
             for number, batch in enumerate(rounded):
-                write_csv(batch, file, header=number == 0, separator="\t" if other == ".tsv" else ",")
+                write_csv(batch, file, number == 0, separator="\t" if other == ".tsv" else ",", own=["outcome"])
 
 
 def _write_parquet(batches: Iterable[pl.DataFrame], file: BinaryIO) -> None:

@@ -85,7 +85,7 @@ def _regular(
     if data[:2] in (b"", b"x^", b"x\x01") or any(character.encode() in data for character in dialect.special):
         return None
     hidden = 0
-    if quote in data:
+    if quoted := quote in data:
         marks = np.flatnonzero(octets == quote)
         beside = np.append(octets[marks[::2] - 1], octets[marks[1::2] + 1])
         if len(marks) % 2 or not np.isin(beside, [separator, quote, ord("\n")]).all():
@@ -95,10 +95,10 @@ def _regular(
         frame = pl.read_csv(data, has_header=False, schema=schema, separator=chr(separator), quote_char=chr(quote))
     except pl.exceptions.PolarsError:
         return None
-    if quote in data and frame.height != np.count_nonzero(octets == ord("\n")):
+    if quoted and frame.height != np.count_nonzero(octets == ord("\n")):
         return None
     if frame.to_series(-1).has_nulls():
-        if quote in data:
+        if quoted:
             counts = frame.select(pl.all().cast(pl.String).str.count_matches(chr(separator), literal=True).sum())
             hidden = sum(counts.row(0))
         if np.count_nonzero(octets == separator) - hidden != frame.height * (len(names) - 1):

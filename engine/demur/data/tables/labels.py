@@ -23,7 +23,8 @@ def as_text(cells: pl.Series) -> pl.Series:
         return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0").replace("-0", "0")
     if cells.dtype == pl.Boolean:
         return cells.cast(pl.String).str.to_titlecase()
-    return cells.cast(pl.String).str.strip_chars().replace("", None)
+    text = cells.cast(pl.String).str.strip_chars()
+    return text.replace("", None) if text.str.len_bytes().min() == 0 else text
 
 
 def encode(
