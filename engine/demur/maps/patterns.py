@@ -23,7 +23,7 @@ _SAFE = ((230, 159, 0), (0, 158, 115), (0, 114, 178), (204, 121, 167), (86, 180,
 _MARKS: dict[str, tuple[Colour, Colour]] = {
     "rejected": (_BLACK, _WHITE),
     "deferred": (_WHITE, _BLACK),
-    "invalid": ((128, 128, 128), (255, 0, 0)),
+    "invalid": (_WHITE, (255, 0, 0)),
 }
 
 
