@@ -54,7 +54,7 @@ def test_masses_stand_in_for_given_evidence_in_any_order_of_classes():
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        (None, "say which to fit: `open`, "),
+        (None, "name it with `--policy`: `open`, "),
         ("opne", "did you mean `open`"),
         ("sets", r"`sets\[r=0.3\]` or `sets\[r=0.5\]`"),
         ("sets[r=0.35]", r"did you mean `sets\[r="),

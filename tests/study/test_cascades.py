@@ -80,3 +80,9 @@ policy p = trisect by betP using first with α=0.8 then argmax betP using second
     reasons = model.apply(load_iris(as_frame=True).data).to_frame()["reason"]
     assert 0 < (reasons == "argmax betP").sum() < 150
     assert [rows for view, rows in asked if view == "petal*"] == [(reasons == "argmax betP").sum()]
+
+
+def test_an_oracle_cannot_be_shipped(table):
+    policy = "policy seer = trisect classes by recall using first with α=0.75, route=truth"
+    with pytest.raises(demur.DemurError, match="oracle"):
+        demur.fit(EVIDENCE + policy + " then argmax betP using second", data=table)

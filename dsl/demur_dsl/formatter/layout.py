@@ -54,8 +54,8 @@ def lay_out(tokens: list[Token], words: list[str], named: bool) -> list[Line]:
 def _phrases(tokens: list[Token], words: list[str], named: bool) -> list[_Phrase]:
     phrases: list[_Phrase] = []
     code: list[Token] = []
-    depth, end = 0, tokens[0].span.start
-    for token, word in zip(tokens, words, strict=True):
+    depth, end, whole = 0, tokens[0].span.start, _in_short_lists(words)
+    for place, (token, word) in enumerate(zip(tokens, words, strict=True)):
         on_new_line, end = "\n" in token.span.source.text[end : token.span.start], token.span.end
         if token.kind == "COMMENT":
             phrases.append(_Phrase(word, 0, on_new_line, True, True))
@@ -66,13 +66,25 @@ def _phrases(tokens: list[Token], words: list[str], named: bool) -> list[_Phrase
             indent = _INDENT
         elif not depth and token.kind == "_WHEN" and code and code[-1].kind == "RPAR":
             indent = _INDENT + len("then ")
-        if not code or indent or phrases[-1].is_comment or _may_break(code[-1], token):
+        if not code or indent or phrases[-1].is_comment or (place not in whole and _may_break(code[-1], token)):
             phrases.append(_Phrase(word, indent, on_new_line, spaced, False))
         else:
             phrases[-1] = phrases[-1]._replace(text=phrases[-1].text + " " * spaced + word)
         depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
         code.append(token)
     return phrases
+
+
+def _in_short_lists(words: list[str]) -> set[int]:
+    """The places of the words in lists that fit on a line of their own."""
+    inside: set[int] = set()
+    opened: list[int] = []
+    for place, word in enumerate(words):
+        if word == "[":
+            opened.append(place)
+        elif word == "]" and opened and len(" ".join(words[(start := opened.pop()) : place])) <= WIDTH * 0.6:
+            inside.update(range(start + 1, place))
+    return inside
 
 
 def _may_break(left: Token, right: Token) -> bool:

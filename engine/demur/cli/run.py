@@ -10,7 +10,9 @@ from demur.cli.common import DataDir, Scheduler, Settings, params, progress_bar
 
 def run(
     file: Annotated[Path, typer.Argument(metavar="FILE", show_default=False)],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where results go. [default: results/NAME]")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where results go. [default: results/NAME beside FILE]")
+    ] = None,
     data_dir: DataDir = None,
     settings: Settings = None,
     jobs: Annotated[
@@ -23,7 +25,7 @@ def run(
     from demur.files import require_folder
 
     open_program(file, data_dir, params(settings))  # A fault in the text shows before the engine loads.
-    require_folder(folder := out or Path("results", file.stem))
+    require_folder(folder := out or file.parent / "results" / file.stem)
 
     from demur.api.study import run as run_study
     from demur.report.terminal import show

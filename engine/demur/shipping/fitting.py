@@ -39,7 +39,7 @@ def choose(plan: Plan, name: str | None) -> Policy:
     if not found:
         raise InputError(f"no policy is called `{name}`; {suggest(str(name), names)}")
     if len(found) > 1:
-        raise InputError(f"a model holds one policy; say which to fit: {listing(each.name for each in found)}")
+        raise InputError(f"a model holds one policy; name it with `--policy`: {listing(each.name for each in found)}")
     return found[0]
 
 
