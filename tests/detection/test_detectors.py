@@ -93,6 +93,7 @@ def test_the_boxes_of_an_unreadable_scene_are_missed(folder, tmp_path):
         (f'{PYRAMID} then mine "backgrounds" as face', "the class to find"),
         (f'{PYRAMID} then mine "background"', "did you mean `backgrounds`"),
         (f'{PYRAMID} then scenes "backgrounds" with boxes="boxes.csv"', "no column names an image"),
+        (f'{PYRAMID} then mine "scenes" {SCENES}', "0.png is trained on too"),
         (f"scan pyramid for nonface with window=19 {SCENES}", "no box is labelled `nonface`"),
     ],
 )

@@ -60,7 +60,7 @@ def run_fold(
             from demur.detection.mining import enriched
             from demur.study.scenes import SceneTest
 
-            scene_test = SceneTest(setting, spec) if first and (spec := plan.scan_step(Scenes)) else None
+            scene_test = SceneTest(setting, spec, training) if first and (spec := plan.scan_step(Scenes)) else None
             training = enriched(setting, training, fold.dev)
         trainer, readings = Trainer(setting, training, fold.dev), cache(lambda models: OnDemand(models, fold.test))
         kinds = kindred(trainer.train(policy, blanks[policy.name]) for policy in plan.policies)

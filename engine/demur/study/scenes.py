@@ -5,9 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from demur.data.dataset import Sample
 from demur.data.images import Pixels, Unusable
 from demur.data.images.boxes import Boxes, read_boxes
 from demur.data.images.opening import open_images
+from demur.data.images.patches import Patches
+from demur.data.images.sources import Listed, attempt
 from demur.data.loading import existing
 from demur.data.splits import generator
 from demur.detection.finding import Found, find, on_each, tell_of_crowds
@@ -19,7 +22,7 @@ from demur.study.results import Estimate, PolicyOnScenes, SceneResults
 from demur.training.trainer import Trained
 from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.errors import listing
-from demur_dsl.operators.scan import Pyramid, Scenes
+from demur_dsl.operators.scan import Mine, Pyramid, Scenes
 
 _RESAMPLES, _CURVE_POINTS = 500, 200
 
@@ -27,7 +30,7 @@ _RESAMPLES, _CURVE_POINTS = 500, 200
 class SceneTest:
     """Made before any training, so that a fault in its files shows at once."""
 
-    def __init__(self, setting: Setting, spec: Scenes) -> None:
+    def __init__(self, setting: Setting, spec: Scenes, training: Sample) -> None:
         pyramid, listed = setting.plan.scan_step(Pyramid), existing(spec, "boxes", setting.folder)
         assert pyramid is not None
         self.setting, self.spec, self.pyramid = setting, spec, pyramid
@@ -39,6 +42,23 @@ class SceneTest:
         if len(self.boxes.codes) and not self.wanted.any():
             message, hint = f"no box is labelled `{pyramid.target}`", f"they are {listing(self.boxes.labels, 'and')}"
             raise PolicyError(spec.say(Code.DATA, message, hint, at="boxes"))
+        self._require_unseen(training)
+
+    def _require_unseen(self, training: Sample) -> None:
+        """No scene may be a file that training rows come from, or that is mined."""
+        images, rows, sources = training.dataset.images, training.rows, []
+        if isinstance(images, Patches):
+            images, rows = images.whole, np.unique(images.owners[rows])
+        if isinstance(images, Listed):
+            sources.append((images, rows))
+        if mine := self.setting.plan.scan_step(Mine):
+            backgrounds = open_images(existing(mine, "path", self.setting.folder))[1]
+            sources.append((backgrounds, np.arange(len(backgrounds))))
+        seen = {attempt(each.fingerprint, row) for each, some in sources for row in some.tolist()}
+        for row in range(len(self.images)):
+            if attempt(self.images.fingerprint, row) in seen:
+                message = f"{self.images.name(row)} is trained on too, so what is found in it would prove nothing"
+                raise PolicyError(self.spec.say(Code.DATA, message, "keep other images for the scenes", at="path"))
 
     def run(self, trained: Iterable[Trained]) -> SceneResults:
         """An oracle needs the class of each window, and so cannot scan."""
