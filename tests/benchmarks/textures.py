@@ -51,7 +51,7 @@ def _glcm(tiles, levels, target):
     )
 
 
-def _sliding(image, down=200, across=10_000):
+def _sliding(image, down=30, across=10_000):
     """Each side decides on a window at every pixel, so a ratio of 1 means that its size costs nothing."""
 
     def mapping(size):

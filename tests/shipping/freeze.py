@@ -10,6 +10,7 @@ import polars as pl
 
 import demur
 from demur.shipping.manifest import FORMAT_VERSION
+from tests.shipping.freeze_tiles import freeze_tiles
 from tests.shipping.rows import make_rows
 
 FROZEN = Path(__file__).with_name("frozen")
@@ -65,6 +66,7 @@ def main():
             model.save(path)
             decisions = model.apply(rows).to_frame().select("outcome", "decision", "score")
             decisions.write_csv(path.with_suffix(".csv"), float_precision=9)
+    freeze_tiles(folder / "tiles")
 
 
 if __name__ == "__main__":

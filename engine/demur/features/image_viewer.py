@@ -11,6 +11,7 @@ from demur.arrays import Floats, Ints
 from demur.cluster import Cluster
 from demur.data.dataset import Sample
 from demur.data.images import Images, Pixels
+from demur.data.images.patches import Patches
 from demur.data.images.sources import attempt
 from demur.features.base import Spec, View
 from demur.features.image_reader import Described, ImageReader, for_each
@@ -47,7 +48,8 @@ class ImageViewer(ImageReader[Spec]):
             self.known(sample.dataset, self.recipe).store(rows, values)
 
     def described(self, images: Images, run: Ints) -> Described:
-        if self.revision is not None:
+        # A large image has tiles by the hundred thousand, and each is quicker to describe than to keep in a file.
+        if self.revision is not None and not isinstance(images, Patches):
             return for_each(partial(self.cached, images), run)
         if isinstance(batch := images.read(run), np.ndarray):
             return self.describe_stack(batch)
