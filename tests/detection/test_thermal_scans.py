@@ -14,7 +14,7 @@ evidence closest = closest_histogram using shares
 policy threshold = argmax betP using level
 policy histogram = argmax betP using closest
 study holdout
-scan pyramid for person with window=12, largest=12 then scenes "{0}" with boxes="{0}.csv"
+scan pyramid for person with window=12, largest=12, votes=6 then scenes "{0}" with boxes="{0}.csv"
 """
 
 
