@@ -1,4 +1,4 @@
-"""The frozen models of tiles, with the image that they decide on. `tests.shipping.freeze` writes them."""
+"""The frozen models of tiles and scans, with the image that they decide on. `tests.shipping.freeze` writes them."""
 
 import numpy as np
 from PIL import Image
@@ -16,6 +16,16 @@ policy p = reject by novelty with rate=5%, method=mahalanobis then argmax betP o
 """,
     "threshold": "features moments with order=1\nevidence threshold\npolicy p = argmax betP",
     "closest_histogram": "features histogram\nevidence closest_histogram\npolicy p = argmax pl over 2^Θ with r=0.5",
+    "wavelet_network": "evidence wavelet_network with window=8, psnr=30, patches=24\npolicy p = argmax betP",
+    "scan": """
+features edges = gradients with size=17, cell=4
+features shape = wavelets with window=8, count=20
+evidence first = logistic using edges
+evidence second = logistic using edges + shape
+policy p = trisect by betP for brick using first with α=1, β=0.1
+    then when boundary (trisect by betP for brick using second with α=0.5, β=0.5)
+scan pyramid for brick with window=17, step=4, smallest=24, votes=0.6, margin=10%
+""",
 }
 
 
