@@ -25,9 +25,9 @@ def values(results: Results, metric: str) -> list[float | None]:
 
 def main_metrics(results: Results) -> list[str]:
     wanted = {*(VERIFICATION if results.verification else _ALWAYS), *results.compared, *results.front_metrics}
-    wanted |= {metric for metric in (*_IF_THEY_OCCUR, "rejected") if any(values(results, metric))}
     if len(results.classes) == 2 and results.classes[1] == BACKGROUND and not results.verification:
-        wanted = wanted - {"accuracy", "risk"} | {*_OF_DETECTORS}
+        wanted = wanted - {"accuracy", "risk", "rejected"} | {*_OF_DETECTORS}
+    wanted |= {metric for metric in (*_IF_THEY_OCCUR, "rejected") if any(values(results, metric))}
     wanted |= {"unknown_rejected"} if results.unknown else set()
     wanted |= {"set_size"} if "imprecise" in wanted else set()
     return [metric for metric in dict.fromkeys([*VERIFICATION, *METRICS]) if metric in wanted]

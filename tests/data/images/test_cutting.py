@@ -78,6 +78,13 @@ def test_boxes_label_tiles(save, loaded, tmp_path, header):
     assert dataset.table.text("label").to_list() == ["background", "car", "background&car", "background"]
 
 
+def test_labels_of_boxes_under_another_name_are_not_passed_over_in_silence(save, loaded, tmp_path):
+    save("set/one.png", noise(4, 16))
+    (tmp_path / "boxes.csv").write_text("file,x1,y1,x2,y2,kind\none,4,0,8,4,car\n")
+    assert "every box is a `target`" in loaded('"set" with boxes="boxes.csv" then tiles 4')[2]
+    assert loaded('"set" with boxes="boxes.csv", label=kind then tiles 4')[0] == ("car", "background")
+
+
 def test_windows_are_centred_on_boxes_and_the_background_is_every_square_that_touches_none(save, loaded, tmp_path):
     save("set/one.png", noise(30, 40))
     covered = np.zeros((30, 40), bool)

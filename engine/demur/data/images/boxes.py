@@ -9,6 +9,7 @@ import polars as pl
 from demur.arrays import Ints
 from demur.data.images.labelling import match_images
 from demur.data.tables import Table, read_table
+from demur.notes import tell
 from demur_dsl.errors import InputError, listing
 
 CORNERS = ("x1", "y1", "x2", "y2")
@@ -56,6 +57,8 @@ def read_boxes(path: Path, found: Table, label: str | None = None) -> Boxes:
     others = replace(table, cells=table.cells.drop([table.require(name, "boxes") for name in form]))
     column = label or next(filter(table.find, ("label", "class")), None)
     codes, labels = table.labels(column) if column else (np.zeros(len(table), np.intp), (_ONE_LABEL,))
+    if not column and len(others.columns) > 1:
+        tell(f"{table.name}: every box is a `{_ONE_LABEL}`, as no column is called label; `label=` can name another")
     if (blank := np.flatnonzero(codes < 0)).size:
         raise InputError(f"{table.place(blank[0])}: column `{column}` is empty, so this box has no label")
     return Boxes(table, _owners(others, found), corners, codes, labels)
