@@ -7,6 +7,7 @@ import numpy as np
 
 from demur.arrays import Floats, Ints
 from demur.data.dataset import Sample
+from demur.data.tables.numbers import tell_of_words
 from demur.faults import Faults
 from demur.setting import Setting, State
 from demur_dsl.operators.data import Extractor
@@ -43,5 +44,12 @@ class Viewer(ABC, Generic[Spec]):
 def read_columns(sample: Sample, columns: list[str]) -> View:
     """The table's columns are read once, for every fold."""
     dataset = sample.dataset
-    values, faults = dataset.remember(("numbers", *columns), lambda: dataset.table.numbers(columns))
+
+    def read() -> tuple[Floats, Faults | None]:
+        values, faults = dataset.table.numbers(columns)
+        if dataset.truth is not None:
+            tell_of_words(dataset.table, faults)
+        return values, faults
+
+    values, faults = dataset.remember(("numbers", *columns), read)
     return View(values[sample.rows], faults.take(sample.rows) if faults else None)

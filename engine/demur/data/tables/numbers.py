@@ -11,6 +11,7 @@ import polars as pl
 from demur.arrays import Bools, Floats
 from demur.data.tables.labels import as_text
 from demur.faults import Faults
+from demur.notes import tell
 from demur_dsl.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,6 +19,12 @@ if TYPE_CHECKING:
 
 MISSING = ("", "?", "-", "--", "–", "—", ".", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "missing")
 _CAUSES = ("is missing", "is infinite", "is not a number", "has a comma that may mark decimals or thousands")
+_SPELLINGS = {
+    "−": "-",
+    "true": "1",
+    "false": "0",
+    **dict(zip("０１２３４５６７８９．，－＋％", "0123456789.,-+%", strict=True)),
+}
 _THOUSANDS = r"^[-+]?[1-9]\d{0,2}"
 
 
@@ -63,6 +70,14 @@ def read_numbers(table: Table, columns: Sequence[str]) -> tuple[Floats, Faults |
     return values, Faults(codes, tuple(reasons)) if reasons else None
 
 
+def tell_of_words(table: Table, faults: Faults | None) -> None:
+    """Words among numbers are seldom meant as missing values, so a study names the first."""
+    codes = [code for code, reason in enumerate(faults.reasons, 1) if reason.endswith(_CAUSES[2])] if faults else []
+    if faults and (rows := np.flatnonzero(np.isin(faults.codes, codes))).size:
+        more = f", and so do {len(rows) - 1:,} more" if len(rows) > 1 else ""
+        tell(f"{table.place(rows[0])}: {faults.reasons[faults.codes[rows[0]] - 1]}; this row counts as invalid{more}")
+
+
 def _matrix(cells: pl.DataFrame) -> Floats:
     """polars hands a whole frame to its threads, which takes longer than to copy a few columns."""
     if cells.width > 32:
@@ -86,7 +101,11 @@ def _read(cells: pl.Series, mark: str | None) -> tuple[Floats, tuple[Bools, ...]
     missing = text.is_in(MISSING).to_numpy()
     ambiguous = np.zeros_like(missing)
     if len(rows := np.flatnonzero((np.isnan(values) | (mark == ",")) & ~missing)):
-        spelled = text.gather(rows).str.replace_many({"−": "-", "true": "1", "false": "0"}).str.replace(r"\s*%$", "e-2")
+        # Accounts write a negative number as `(1.5)` or `1.5-`.
+        signed = (
+            text.gather(rows).str.replace_many(_SPELLINGS).str.replace(r"^(?:\(([\d.,].*)\)|([\d.,].*)-)$", "-$1$2")
+        )
+        spelled = signed.str.replace(r"\s*%$", "e-2")
         if mark is None:
             ambiguous[rows] = spelled.str.contains(_THOUSANDS + r",\d{3}(?:e-2)?$").to_numpy()
         values[rows] = _ungrouped(spelled, mark).cast(pl.Float64, strict=False).to_numpy()
@@ -102,6 +121,14 @@ def _ungrouped(text: pl.Series, mark: str | None) -> pl.Series:
         if (is_grouped := text.str.contains(grouped)).any():
             text = text.str.replace_all(sign, "").zip_with(is_grouped, text)
     return text.str.replace(",", ".", literal=True)
+
+
+def text_columns(table: Table) -> list[str]:
+    """Those that hold words in the file's first rows, and not one number."""
+    cells = (table.opening or table).cells.select(~pl.selectors.numeric() & ~pl.selectors.boolean())
+    numbers = cells.cast(pl.String).cast(pl.Float64, strict=False)
+    found = {column.name: _read(cells[column.name], table.decimal_mark)[1] for column in numbers if not column.count()}
+    return [name for name, (missing, _, words, _) in found.items() if words.any() and (missing | words).all()]
 
 
 def _refuse_text(table: Table, column: str) -> None:
