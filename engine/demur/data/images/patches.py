@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from copy import copy
-from functools import lru_cache, partial
+from functools import lru_cache
 from threading import Lock
 from typing import TypeVar
 
@@ -42,7 +42,8 @@ class Patches(Images):
         self.whole, self.owners, self.tops, self.lefts, self.size = whole, owners, tops, lefts, size
         self.run_length = max(_RUN_PIXELS // size**2, 1)
         self._lock = Lock()
-        self._decoded = decoded = lru_cache(4)(partial(attempt, lambda row: require_room(whole.image(row), size)))
+        decoded = lru_cache(4)(lambda owner: attempt(lambda row: require_room(whole.image(row), size), owner))
+        self._decoded = decoded
         self._derived = lru_cache(4)(lambda owner, make, *settings: make(decoded(owner), *settings))
 
     def __len__(self) -> int:
