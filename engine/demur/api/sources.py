@@ -26,7 +26,8 @@ def decide_on_files(
             decisions.first_row = batch.table.first_row
             frame = decisions.to_frame()
             invalid.add(decisions, frame, batch.table.place)
-            yield pl.DataFrame([frame["row"], *batch.carried, *frame.get_columns()[1:]])
+            carried = (each.alias(f"input_{each.name}") if each.name in frame else each for each in batch.carried)
+            yield pl.DataFrame([frame["row"], *carried, *frame.get_columns()[1:]])
     invalid.tell()
 
 

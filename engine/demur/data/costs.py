@@ -1,8 +1,9 @@
 """A table of losses: a row for each act and a column for each true class, both bound by name."""
 
 import numpy as np
+import polars as pl
 
-from demur.data.tables import read_table
+from demur.data.tables import Table, read_table
 from demur.setting import Setting, State
 from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.elements import parse_element
@@ -19,21 +20,16 @@ def read_costs(spec: Operator, path: str, setting: Setting) -> State:
         raise PolicyError(spec.say(Code.DATA, f"there is no file `{file}`", at="costs"))
     table = read_table(file)
     columns = [table.require(name, "the losses when that class is true") for name in setting.classes]
-    others = [column for column in table.columns if column not in columns]
-    if not (
-        named := [column for column in others if table.text(column).cast(float, strict=False).has_nulls()] or others
-    ):
-        raise InputError(f"{table.name}: a first column must name the acts: classes, sets, `reject` or `defer`")
+    texts = _acts(table, columns)
     losses, faults = table.numbers(columns)
     if faults:
         row = int(np.flatnonzero(faults.codes)[0])
-        raise InputError(f"{table.place(row)}: {faults.reasons[faults.codes[row] - 1]}")
-    texts = table.text(named[0])
+        raise InputError(f"{table.place(row)}: {faults.reasons[faults.codes[row] - 1]}; each loss is a finite number")
     frame = setting.frame("D^Θ" if texts.str.contains("[&∩]").any() else None)
     rows: dict[int | str, int] = {}
     for row, text in enumerate(texts):
         try:
-            act = _act(text or "", frame)
+            act = _act(text, frame)
         except InputError as error:
             raise InputError(f"{table.place(row)}: {error}") from None
         if rows.setdefault(act, row) != row:
@@ -44,6 +40,19 @@ def read_costs(spec: Operator, path: str, setting: Setting) -> State:
     order = [rows[act] for act in (*answers, *_REFUSALS) if act in rows]
     acts = [frame.text(act) for act in answers]
     return {"acts": acts, "losses": losses[order].tolist(), **{name: name in rows for name in _REFUSALS}}
+
+
+def _acts(table: Table, classes: list[str]) -> pl.Series:
+    """The column called `act`, or else the first of text. Numbered classes are no text, and nor is an index."""
+    others = [column for column in table.columns if column not in classes]
+    if not others:
+        raise InputError(f"{table.name}: a first column must name the acts: classes, sets, `reject` or `defer`")
+    numeric = [column for column in others if not table.text(column).cast(float, strict=False).has_nulls()]
+    indices = set(numeric) & set(table.index_columns())
+    texts = table.text(min(others, key=lambda each: (each != table.find("act"), each in numeric, each in indices)))
+    if len(blank := texts.is_null().arg_true()):
+        raise InputError(f"{table.place(blank[0])}: column `{texts.name}` is empty, so this row names no act")
+    return texts
 
 
 def _act(text: str, frame: Frame) -> int | str:

@@ -15,7 +15,9 @@ from demur.data.dataset import ids_of
 from demur.data.loading import LABEL_COLUMNS
 from demur.data.tables import Saved, Table, read_batches
 from demur.data.tables.delimited import read_delimited
-from demur_dsl.errors import InputError
+from demur.data.tables.numbers import text_columns
+from demur.notes import tell
+from demur_dsl.errors import InputError, listing
 
 _BATCH_ROWS = 1 << 17
 
@@ -37,9 +39,14 @@ class Layout:
             (column for name in LABEL_COLUMNS if (column := table.find(name)) and column not in self.classes), None
         )
 
+    def remarks(self, table: Table) -> list[str]:
+        """The columns of text, such as the names of files, that would otherwise be taken for masses."""
+        others = {self.label_of(table), *table.index_columns(), *self.classes}
+        return [column for column in text_columns(table) if column not in others] if self.pattern == "*" else []
+
     def columns(self, table: Table) -> dict[str, str]:
         """Each column of masses, with its element."""
-        others = {self.label_of(table), *table.index_columns()} - {*self.classes}
+        others = {self.label_of(table), *table.index_columns(), *self.remarks(table)} - {*self.classes}
         if not table.headed:
             if len(bare := [column for column in table.columns if column not in others]) == len(self.classes):
                 return dict(zip(bare, self.classes, strict=True))
@@ -54,7 +61,7 @@ class Layout:
 class Batch:
     sources: list[Masses]
     carried: list[pl.Series]
-    """The ids and labels of the rows."""
+    """The ids, remarks and labels of the rows."""
     table: Table
     """The first file's rows."""
 
@@ -72,12 +79,16 @@ def read_sources(paths: Sequence[Path | str], layout: Layout) -> Iterator[Batch]
         raise InputError(f"{', '.join(table.name for table in firsts)}: in the header, {error}") from None
     if len(classes) < 2:
         raise InputError(f"{firsts[0].name}:1: the header names fewer than two classes; list them with `--classes A,B`")
+    remarks = [layout.remarks(table) for table in firsts]
+    for table, found in zip(firsts, remarks, strict=True):
+        if found:
+            tell(f"{table.name}: {listing(found, 'and')} taken as text about the rows, and not as masses")
     for tables in _side_by_side(firsts, streams):
         _require_same_ids(tables)
         sources = [_masses(table, found, classes, layout.overlap) for table, found in zip(tables, columns, strict=True)]
         label = layout.label_of(tables[0])
-        carried = [*ids_of(tables[0], columns[0]), *([tables[0].text(label)] if label else [])]
-        yield Batch(sources, carried, tables[0])
+        texts = map(tables[0].text, [*remarks[0], *([label] if label else [])])
+        yield Batch(sources, [*ids_of(tables[0], {*columns[0], label or ""}), *texts], tables[0])
 
 
 def _masses(table: Table, columns: dict[str, str], classes: tuple[str, ...], overlap: str) -> Masses:

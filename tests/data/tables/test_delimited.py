@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from demur.data.tables import read_batches, read_table, reading
+from demur.data.tables import Saved, read_batches, read_table, reading
 from demur_dsl.errors import InputError
 
 CLEAN = "x,share,label\n1234.5,0.25,cat\n-2,0.125,dog\n1200,0.5,cat\n"
@@ -35,6 +35,9 @@ SAVED_AS = {
     "title": "Pets\n\n" + CLEAN,
     "padded title": "Pets,,\n,,\n" + CLEAN,
     "notes": "Pets, by kind\nYear,2024\n# one, two, three\n" + CLEAN,
+    "negatives in brackets": CLEAN.replace("-2", "(2)"),
+    "a minus behind": CLEAN.replace(",", ";").replace(".", ",").replace("-2", "2,0-"),
+    "wide digits": CLEAN.replace("0.25", "０．２５"),
     "percentages": "x,share,label\n1234.5,25%,cat\n−2,12.5 %,dog\n1.2E+03,50%,cat\n",
     "thousands commas": 'x,share,label\n"1,234.5",0.25,cat\n-2,0.125,dog\n"1,200",0.5,cat\n',
     "thousands points": "x;share;label\n1.234,5;0,25;cat\n-2;12,5%;dog\n1.200;0,5;cat\n",
@@ -70,6 +73,9 @@ def test_a_file_reads_the_same_however_it_was_saved(saved, form):
         ('note\n"a;b"\n"c,d"\ne\n', "note", 3),
         ("act,-1,1\n-1,0,1\n1,10,0\nreject,2,2\n", "act -1 1", 3),
         ("tags,x\na;b,1\nc;d,2\n", "tags x", 2),
+        ("Details,Values\nid,label\n000,0\n001,1\n", "id label", 2),
+        ("file,kind\na.png,target\nb.png,clutter\n", "file kind", 2),
+        ("x,damage\n1,total\n2,partial\n3,total\n", "x damage", 3),
         ("0.1,0.2,R\n0.3,0.4,M\n", "1 2 3", 2),
         ("5,3,R\n4,4,M\n1,2,R\n", "1 2 3", 3),
         ("7,3,9\n4,4,2\n", "1 2 3", 2),
@@ -125,11 +131,23 @@ def test_row_names_are_an_index_column(saved, content):
         ("a;b\n1.200;3\n", "t.csv: .*`1.200` may mark decimals or thousands"),
         ("a,b\n1,2\na,b\n3,4\n", "t.csv:3: this line repeats the header"),
         ("y,x\ncat,1\ndog,2\nTotal,3\n", "t.csv:4: .*totals"),
+        ("x,y\n1,cat\n2,dog\n3,Total\n", "t.csv:4: .*totals"),
     ],
 )
 def test_a_fault_names_its_line_and_cause(saved, content, message):
     with pytest.raises(InputError, match=f"^{message}"):
         read_table(saved(content))
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("windows-1252", "café €"), ("cp1251", "песок"), ("shift_jis", "表示")])
+def test_an_encoding_is_named_and_never_guessed(saved, small_batches, encoding, word):
+    path = saved(("x,y\r\n" + f"1,{word}\r\n" * 400).encode(encoding))
+    with pytest.raises(InputError, match=r"t\.csv:2: this is not UTF-8 text.*--encoding"):
+        read_table(path)
+    for table in (read_table(path, saved=Saved(encoding=encoding)), *read_batches(path, saved=Saved(None, encoding))):
+        assert set(table.text("y")) == {word}
+    with pytest.raises(InputError, match="there is no encoding `ansi`"):
+        read_table(path, saved=Saved(encoding="ansi"))
 
 
 def test_a_path_that_is_no_file(saved):

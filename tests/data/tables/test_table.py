@@ -60,6 +60,20 @@ def test_labels_that_differ_in_case_are_never_silently_two_classes(saved):
 
 
 @pytest.mark.parametrize(
+    "labels", [("Sand", "Sand."), ("Sand", "Ｓａｎｄ"), ("Sand", "Sand\0"), ("1", "1.0"), ("0", "０")]
+)
+def test_nor_are_labels_that_differ_in_how_they_were_typed(labels):
+    table = as_table({"y": labels})
+    with pytest.raises(InputError, match="differs only in how it was typed"):
+        table.labels("y")
+    assert table.labels("y", distinct=labels)[1] in (labels, labels[::-1])
+
+
+def test_signs_may_be_labels():
+    assert len(as_table({"y": [".", ",", "...", "A", "A+", "A-", "1", "10", "1.5"]}).labels("y")[1]) == 9
+
+
+@pytest.mark.parametrize(
     "column",
     [
         [10, 2, None],

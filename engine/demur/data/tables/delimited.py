@@ -21,7 +21,7 @@ _TOTAL = re.compile(r"\s*((grand )?totals?|sum):?\s*", re.IGNORECASE)
 _SAMPLE_BYTES = 1 << 20
 
 Numeric = Callable[[Table], Collection[str]]
-"""Shown a table with no rows, it names the columns that will be asked for only as numbers, and are quicker read so."""
+"""Shown a table's first rows, it names the columns that are wanted only as numbers, and are quicker read so."""
 
 
 def read_delimited(
@@ -62,19 +62,24 @@ def read_delimited(
     joined = headed and len(first) > 3 and first == [*map(str, range(len(first) - 1)), "0"]
     names = _names([*first[:-1], "label"] if joined else first, below, headed)
     require_distinct([column or f"Unnamed: {i}" for i, column in enumerate(names)], place)
-    sampled = pl.Series(list(chain.from_iterable(below if headed else [first, *below])), dtype=pl.String)
+    body = below if headed else [first, *below]
+    sampled = pl.Series(list(chain.from_iterable(body)), dtype=pl.String)
     mark = decimal_mark(sampled, separator, name)
 
     skipped = end if headed else start
     blocks = chain([data[sum(map(len, lines[:skipped])) :]], blocks)
-    empty = Table(name, pl.DataFrame(schema=dict.fromkeys(filter(None, names), pl.String)), headed=headed)
-    floats = set(numeric(empty)) if numeric and mark != "," else set()
+    floats = set(numeric(Table(name, _as_frame(names, body), headed=headed))) if numeric and mark != "," else set()
     for cells, numbered in read_rows(name, blocks, skipped + 1, Dialect(separator), names, floats):
         table = Table(name, cells, numbered, headed=headed, decimal_mark=mark)
         if pl.Float64 not in cells.dtypes:
             _refuse_repeated_header(table)
         yield table
-    _refuse_totals(table)
+    _refuse_totals(table, sampled)
+
+
+def _as_frame(names: list[str | None], rows: list[Row]) -> pl.DataFrame:
+    columns = {name: [row[i] for row in rows if len(row) >= len(names)] for i, name in enumerate(names) if name}
+    return pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
 
 
 def _refuse_repeated_header(table: Table) -> None:
@@ -84,12 +89,13 @@ def _refuse_repeated_header(table: Table) -> None:
         raise InputError(f"{table.place(same.arg_true()[0])}: this line repeats the header; remove it")
 
 
-def _refuse_totals(table: Table) -> None:
-    first = table.cells.to_series(0)
-    if len(first) > 2 and _TOTAL.fullmatch(str(first[-1])) and (first == first[-1]).sum() == 1:
-        raise InputError(
-            f"{table.place(len(table) - 1)}: this last row, `{first[-1]}`, seems to hold totals; remove it"
-        )
+def _refuse_totals(table: Table, sampled: pl.Series) -> None:
+    """A class that is called `total` has other rows too, near the end or among the first."""
+    for place, cell in enumerate(table.cells.row(-1) if len(table) > 2 else ()):
+        if not isinstance(cell, str) or not _TOTAL.fullmatch(cell):
+            continue
+        if max((table.cells.to_series(place) == cell).sum(), (sampled == cell).sum()) == 1:
+            raise InputError(f"{table.place(len(table) - 1)}: this last row, `{cell}`, seems to hold totals; remove it")
 
 
 def _names(first: Row, below: list[Row], headed: bool) -> list[str | None]:

@@ -24,10 +24,18 @@ def count_titles(rows: Sequence[Row]) -> int:
     wide = [i for i in range(full) if filled[i] > 1 or not _is_wordy(rows[i])]
     above_numbers = not all(map(_is_wordy, rows[full:])) and all(map(_is_given, filter(None, rows[full])))
     if _is_wordy(rows[full]) and (not wide or above_numbers):
-        return full
+        return full + _is_second_header(rows[full + 1 :])
     # The header itself is short of a name, as above row names.
     topmost = min(wide, default=max(full - (width == 2), 0))
     return max((i for i in wide if _is_wordy(rows[i])), key=filled.__getitem__, default=topmost)
+
+
+def _is_second_header(rows: Sequence[Row]) -> bool:
+    """Under the names of groups of columns: a row of words in which a usual name stands above numbers."""
+    if len(rows) < 2 or not _is_wordy(rows[0]):
+        return False
+    named = [i for i, cell in enumerate(rows[0]) if cell.lower() in {*_USUAL_NAMES, "score"}]
+    return any(all(i < len(row) and _NUMBER.fullmatch(row[i]) for row in rows[1:]) for i in named)
 
 
 def has_row_names(header: Row, below: Sequence[Row], quoted: bool) -> bool:

@@ -10,6 +10,8 @@ import polars as pl
 from demur.arrays import Ints
 from demur_dsl.errors import InputError, suggest
 
+_ENDING = re.compile(r"(?<=\d)\.0+$|(?<=\w)[.,;\0]+$")
+
 
 def normal(text: str) -> str:
     """One spelling for texts that look the same."""
@@ -46,16 +48,23 @@ def encode(
             + suggest(stray, declared or ())
         )
     allowed = {normal(label) for label in (*distinct, *(declared or ()))}
-    by_lower: dict[str, str] = {}
+    by_gist: dict[str, str] = {}
     for label in labels:
-        other = by_lower.setdefault(label.lower(), label)
-        if other != label and len(label) > 1 and not {label, other} <= allowed:
+        other = by_gist.setdefault(_gist(label), label)
+        if other != label and not {label, other} <= allowed:
+            how = "letter case" if label.lower() == other.lower() else "how it was typed"
             raise InputError(
-                f"{first_place(label)}: the label `{label}` in column `{cells.name}` differs only in letter case from "
+                f"{first_place(label)}: the label `{label}` in column `{cells.name}` differs only in {how} from "
                 f"`{other}` ({first_place(other)}); spell them alike, or name both in `classes`"
             )
     codes = np.array([code_of.get(spelling, -1) for spelling in [*spellings, ""]], dtype=np.int32)
     return codes.take(positions), tuple(labels)
+
+
+def _gist(label: str) -> str:
+    """What spellings of one label share, as `Sand` and `sand.` do, or `1` and `1.0`. One letter keeps its case."""
+    plain = unicodedata.normalize("NFKC", label)
+    return _ENDING.sub("", plain.lower()) if len(plain) > 1 else plain
 
 
 def _factorise(cells: pl.Series) -> tuple[pl.Series, Ints]:

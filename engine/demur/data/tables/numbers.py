@@ -136,7 +136,8 @@ def _refuse_text(table: Table, column: str) -> None:
     if ambiguous.any():
         row, cause = int(ambiguous.argmax()), "whose comma may mark decimals or thousands; write it without the comma"
     elif 2 * unreadable.sum() > (~missing).sum():
-        row, cause = int(unreadable.argmax()), "and is mostly text; leave the column out, or code it as numbers"
+        way_out = "code it as numbers, or name the other columns, as `features columns` does"
+        row, cause = int(unreadable.argmax()), f"and is mostly text; {way_out}"
     else:
         return
     place = table.place(row) if table.lines is not None else f"{table.name}, {table.place(row)}"

@@ -55,7 +55,8 @@ def as_trials(spec: Trials, table: Table, truth: Ints | None = None) -> TrialSet
     described = filter(None, [*named, table.find("model"), table.find("probe")])
     claimed, true, people = _people(table, list(filter(None, named)))
     if (unknown := np.flatnonzero((truth < 0) | (claimed < 0) | (true < 0))).size:
-        tell(f"{table.place(unknown[0])}: {len(unknown):,} trials with no label or no identity are left out")
+        more = f", and so are {len(unknown) - 1:,} more" if len(unknown) > 1 else ""
+        tell(f"{table.place(unknown[0])}: this trial has no label or no identity, and is left out{more}")
         truth[unknown] = LEFT_OUT
     listed = spec.distances if isinstance(spec.distances, tuple) else table.columns if spec.distances else ()
     return TrialSet(
