@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from demur.arrays import Ints
 from demur.data.dataset import Sample
-from demur.data.images import Pixels, Unusable
+from demur.data.images import Images, Pixels, Unusable
 from demur.data.images.boxes import Boxes, read_boxes
 from demur.data.images.opening import open_images
 from demur.data.images.patches import Patches
@@ -46,9 +47,10 @@ class SceneTest:
 
     def _require_unseen(self, training: Sample) -> None:
         """No scene may be a file that training rows come from, or that is mined."""
-        images, rows, sources = training.dataset.images, training.rows, []
+        images, rows = training.dataset.images, training.rows
+        sources: list[tuple[Images, Ints]] = []
         if isinstance(images, Patches):
-            images, rows = images.whole, np.unique(images.owners[rows])
+            rows, images = np.unique(images.owners[rows]), images.whole
         if isinstance(images, Listed):
             sources.append((images, rows))
         if mine := self.setting.plan.scan_step(Mine):
