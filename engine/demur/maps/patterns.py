@@ -52,7 +52,9 @@ def swatch(entry: Entry) -> NDArray[np.uint8]:
             "deferred": (x % 6 < 2) & (y % 6 < 2),
             "invalid": y % 6 < 2,
         }.get(entry.outcome, np.zeros(x.shape, bool))
-        return np.array(_MARKS.get(entry.outcome, (_BLACK, _BLACK)), np.uint8)[marked.astype(np.intp)]
+        return np.asarray(
+            np.take(_MARKS.get(entry.outcome, (_BLACK, _BLACK)), marked.astype(np.intp), axis=0), np.uint8
+        )
     parts = np.array([_checks(term, y, x) for term in entry.terms])
     if len(parts) == 1:
         return np.asarray(parts[0])

@@ -89,3 +89,15 @@ def test_grey_is_pillows():
 )
 def test_the_range_of_an_array_tells_its_depth(values, expected):
     assert image_dataset(np.array([[values]])).images.image(0).tolist() == [expected]
+
+
+@pytest.mark.parametrize("mode", ["L", "1", "P", "RGB", "RGBA", "LA", "CMYK", "I;16", "I", "F"])
+def test_an_image_decoded_in_bands_is_the_one_decoded_whole(save, monkeypatch, mode):
+    """Only the last band is bright, so the others alone would take another white."""
+    values = np.random.default_rng(0).random((11, 7, 4))
+    deep = {"I;16": np.uint16, "I": np.int32, "F": np.float32}.get(mode)
+    grey = values[..., 0] * np.r_[[1] * 10, 900][:, None]
+    image = Image.fromarray(grey.astype(deep)) if deep else Image.fromarray(np.uint8(values * 255)).convert(mode)
+    whole = decode(path := save("image.png" if mode == "P" else "image.tif", image))
+    monkeypatch.setattr("demur.data.images.decoding._BAND_PIXELS", 21)
+    np.testing.assert_array_equal(decode(path), whole, strict=True)
