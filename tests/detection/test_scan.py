@@ -87,6 +87,11 @@ def test_colour_and_depth_change_no_box():
     assert reference.iou(grey.corners[0], deep.corners[0]) > 0.8
 
 
+def test_votes_mean_the_same_at_a_finer_step():
+    usual, fine = (model("shared map").apply(scene(0)[0], step=step).to_frame()["score"] for step in (None, 2))
+    assert fine.sum() == pytest.approx(usual.sum(), rel=0.3)
+
+
 def test_memory_does_not_grow_with_the_windows(monkeypatch):
     monkeypatch.setattr(windows, "_MOST_WINDOWS", 500)
     monkeypatch.setattr(finding, "MOST_MERGED", 200)

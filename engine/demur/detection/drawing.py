@@ -14,7 +14,7 @@ _INK, _EDGE = (255, 214, 10), (0, 0, 0)
 
 def draw(image: Pixels, found: Found, path: Path) -> None:
     """Each box has its score above it."""
-    picture, line = Image.fromarray(as_rgb(as_8_bit(image))), max(round(max(image.shape[:2]) / 400), 1)
+    picture, line = Image.fromarray(as_rgb(as_8_bit(image))), 1 + round(max(image.shape[:2]) / 600)
     pen, font = ImageDraw.Draw(picture), ImageFont.load_default(8 + 4 * line)
     for (left, top, right, bottom), score in zip(found.corners.tolist(), found.scores.tolist(), strict=True):
         pen.rectangle((left - 1, top - 1, right, bottom), outline=_EDGE, width=line + 2)

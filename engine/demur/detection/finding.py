@@ -60,7 +60,7 @@ def find(scanner: Scanner, image: Pixels) -> Found:
         rows, scores = scanner.found(flow)
         best.offer(band.boxes(rows), scores)
         reached += [len(flow.seen(judge)) for judge in judges]
-    boxes, votes, counts = merged(best.items, best.scores, scanner.spec.overlap)
+    boxes, votes, counts = merged(best.items, best.scores * scanner.weight, scanner.spec.overlap)
     margins = (boxes[:, 2:] - boxes[:, :2]) * scanner.spec.margin
     corners = np.floor(boxes + np.hstack([-margins, margins]) + 0.5 + 1e-6).clip(0, image.shape[1::-1] * 2)
     return Found(corners.astype(np.int64), votes, counts, image.shape[:2], reached, best.offered > MOST_MERGED)

@@ -89,6 +89,8 @@ class Scanner:
         """The `states` must hold all that the procedure's steps could ask for."""
         setting, spec = procedure.setting, procedure.setting.plan.scan_step(Pyramid)
         assert spec is not None
+        self.weight = ((step or spec.step) / spec.step) ** 2
+        """Of a window's vote, so that `votes` means the same at another step."""
         spec = spec.replace(step=step or spec.step)
         self.procedure, self.spec, self._models = procedure, spec, _SharingModels(setting, states, spec)
         self._target = ((setting.classes.index(spec.target),),)
