@@ -119,3 +119,34 @@ def test_a_worker_with_another_version_is_refused(cluster, monkeypatch):
     monkeypatch.setattr(connection, "version", lambda name: "0.0")
     with pytest.raises(InputError, match=r"has demur .*; install demur 0\.0 there too"):
         demur.run(TRIALS, scheduler=cluster.address)
+
+
+def applied(cli, cluster, *arguments):
+    """What the command prints, which must be the same with and without the cluster."""
+    before = sum(cluster.tasks_done().values())
+    here, there = (cli("apply", "model.demur", *arguments, *more) for more in ((), ("--scheduler", cluster.address)))
+    assert (there.stdout, there.stderr) == (here.stdout, here.stderr)
+    assert sum(cluster.tasks_done().values()) >= before + 3
+    return there
+
+
+def test_tables_are_applied_a_file_to_a_worker(cluster, cli):
+    demur.fit(TABLES, "sentence").save("model.demur")
+    pl.read_csv("rows.csv").with_row_index("id").write_parquet("named.parquet")
+    done = applied(cli, cluster, "rows.csv", "named.parquet", "rows.csv")
+    assert done.stdout.splitlines()[-1].startswith("1199,,")
+    assert "rows.csv:9" in done.stderr
+    assert "no worker can open" in cli("apply", "model.demur", "-", "--scheduler", cluster.address, status=2).stderr
+
+
+def test_images_are_applied_on_workers(cluster, cli):
+    demur.fit(IMAGES).save("model.demur")
+    assert "calm/broken.png,invalid" in applied(cli, cluster, "photos").stdout
+
+
+def test_workers_draw_the_same_maps(cluster, cli):
+    demur.fit(TILES).save("model.demur")
+    here = cli("apply", "model.demur", "photos", "--map", "here").stdout
+    assert cli("apply", "model.demur", "photos", "--map", "there", "--scheduler", cluster.address).stdout == here
+    assert contents("there") == contents("here")
+    assert len(contents("here")) == 3 * 24

@@ -7,6 +7,8 @@ from polars.testing import assert_frame_equal
 import demur
 from demur.evidence.logistic import LogisticLearner
 from demur.shipping import streaming
+from demur.shipping.applying import way_of
+from demur.shipping.ways import Options
 from tests.shipping.rows import make_rows
 
 STUDY = """
@@ -33,7 +35,7 @@ def model(tmp_path):
 
 
 def streamed(model, *paths):
-    return pl.concat(streaming.decide_in_batches(model.fitted, list(map(str, paths)), lambda done: None))
+    return pl.concat(way_of(model.fitted, Options()).stream(list(map(str, paths)), lambda done: None))
 
 
 def test_fit_then_apply_gives_the_decisions_in_memory_in_any_order_of_columns(cli, model, tmp_path):

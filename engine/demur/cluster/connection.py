@@ -16,7 +16,8 @@ from threadpoolctl import threadpool_limits
 from demur.notes import collecting, tell
 from demur_dsl.errors import InputError
 
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 _PATIENCE = 10
 """The seconds in which a scheduler must answer, and in which a first worker must be there."""
 _DECISIVE = ("demur", "numpy", "scikit-learn")

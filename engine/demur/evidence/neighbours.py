@@ -39,4 +39,4 @@ def _least(ranks: Floats, k: int, depth: int) -> Ints:
     count, lines = ranks.shape[1] // depth, np.arange(len(ranks))[:, None]
     bundles = np.argpartition(ranks.reshape(-1, depth, count).min(axis=1), k - 1, axis=1)[:, :k]
     members = (bundles[:, :, None] + count * np.arange(depth)).reshape(len(ranks), -1)
-    return members[lines, np.argpartition(ranks[lines, members], k - 1, axis=1)[:, :k]]
+    return np.take_along_axis(members, np.argpartition(ranks[lines, members], k - 1, axis=1)[:, :k], axis=1)

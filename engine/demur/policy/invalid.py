@@ -18,6 +18,9 @@ class InvalidRows:
             self._count += len(rows)
             self._first = self._first or f"{place(rows[0])}: {frame['reason'][int(rows[0])]}"
 
+    def extend(self, later: "InvalidRows") -> None:
+        self._count, self._first = self._count + later._count, self._first or later._first
+
     def tell(self) -> None:
         if self._count:
             more = f", and so are {self._count - 1:,} more" if self._count > 1 else ""

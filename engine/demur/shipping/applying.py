@@ -7,12 +7,13 @@ from typing import Any
 import polars as pl
 
 from demur.belief.masses import Masses
+from demur.cluster import Cluster
 from demur.data.tables import Saved, as_table, read_table
 from demur.data.trials.files import text_format
 from demur.policy.decisions import Decisions
 from demur.shipping.fitted import Fitted
 from demur.shipping.streaming import decide_in_batches
-from demur.shipping.ways import Options, Progress, Way
+from demur.shipping.ways import Options, Way
 from demur_dsl.operators.image_features import ImageExtractor
 
 
@@ -41,5 +42,5 @@ class OnTables(Way):
             given = read_table(fspath(given), text_format(self.fitted.plan))
         return self.fitted.decide(given if isinstance(given, Masses) else as_table(given))
 
-    def stream(self, paths: Sequence[str], progress: Progress) -> Iterator[pl.DataFrame]:
-        return decide_in_batches(self.fitted, paths, progress, Saved(self.options.sheet, self.options.encoding))
+    def frames(self, paths: Sequence[str], cluster: Cluster | None) -> Iterator[pl.DataFrame]:
+        return decide_in_batches(self.fitted, paths, Saved(self.options.sheet, self.options.encoding), cluster)

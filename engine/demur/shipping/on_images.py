@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,13 +14,14 @@ import numpy as np
 import polars as pl
 
 from demur.arrays import ALL
+from demur.cluster import Cluster
 from demur.data.dataset import Dataset, Sample
 from demur.data.images import Images
 from demur.data.images.array_files import ARRAY_SUFFIXES
 from demur.data.images.opening import open_images
 from demur.data.tables import Table
 from demur.policy.decisions import FIRST_ANSWER, Answer, Decisions, Note
-from demur.shipping.ways import Progress, Way
+from demur.shipping.ways import Way
 from demur_dsl.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 Part = tuple[pl.DataFrame, Decisions]
 """Some decisions, and the columns that say what each is about."""
 
-_RUNS_A_BATCH, _MOST_ROWS = 64, 1 << 14
+_RUNS_A_BATCH, _RUNS_A_TASK, _MOST_ROWS = 64, 4, 1 << 14
 _TABLE_SUFFIXES = (".csv", ".tsv", ".arff", ".xlsx", ".parquet")
 
 
@@ -48,17 +50,27 @@ class OnPixels(Way):
     """What the ways of applying a model to images share."""
 
     @abstractmethod
-    def parts(self, table: Table, images: Images) -> Iterator[Part]: ...
+    def parts(self, table: Table, images: Images, rows: range) -> Iterator[Part]: ...
 
     def apply(self, given: Any) -> ImageDecisions:
-        return _joined(self.parts(*self.open(given)))
+        table, images = self.open(given)
+        return _joined(self.parts(table, images, range(len(images))))
 
-    def stream(self, paths: Sequence[str], progress: Progress) -> Iterator[pl.DataFrame]:
-        done = 0
-        for about, decisions in self.parts(*self.open(paths[0] if len(paths) == 1 else paths)):
-            decisions.first_row, done = done, done + len(decisions)
-            yield decisions.to_frame().select("row", *about, pl.exclude("row"))
-            progress(done)
+    def frames(self, paths: Sequence[str], cluster: Cluster | None) -> Iterator[pl.DataFrame]:
+        table, images = self.open(paths[0] if len(paths) == 1 else paths)
+        rows, size = range(len(images)), self.images_a_task(images)
+
+        def decided(some: range) -> Iterator[pl.DataFrame]:
+            for about, decisions in self.parts(table, images, some):
+                yield decisions.to_frame().select("row", *about, pl.exclude("row"))
+
+        if cluster is None:
+            return decided(rows)
+        shares = (rows[start : start + size] for start in rows[::size])
+        return chain.from_iterable(cluster.map(lambda some: list(decided(some)), shares))
+
+    def images_a_task(self, images: Images) -> int:
+        return 1
 
     def open(self, given: Any) -> tuple[Table, Images]:
         named = [given] if isinstance(given, str | PathLike) else given if isinstance(given, list | tuple) else []
@@ -77,12 +89,15 @@ class OnPixels(Way):
 class OnImages(OnPixels):
     takes = "whole images"
 
-    def parts(self, table: Table, images: Images) -> Iterator[Part]:
+    def parts(self, table: Table, images: Images, rows: range) -> Iterator[Part]:
         ids, size = table.cells.select("id"), min(_RUNS_A_BATCH * images.run_length, _MOST_ROWS)
-        for start in range(0, len(images), size):
-            rows = np.arange(start, min(start + size, len(images)))
+        for start in rows[::size]:
+            batch = np.arange(start, min(start + size, rows.stop))
             # A dataset for each batch, so that its features are let go.
-            yield ids[rows], self.fitted.decide(Sample(Dataset(table, images=images), rows))
+            yield ids[batch], self.fitted.decide(Sample(Dataset(table, images=images), batch))
+
+    def images_a_task(self, images: Images) -> int:
+        return _RUNS_A_TASK * images.run_length
 
 
 def _joined(parts: Iterable[Part]) -> ImageDecisions:

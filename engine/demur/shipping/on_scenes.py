@@ -27,9 +27,9 @@ class OnScenes(OnPixels):
     takes = "boxes"
     heeds = ("step", "map")
 
-    def parts(self, table: Table, images: Images) -> Iterator[Part]:
+    def parts(self, table: Table, images: Images, rows: range) -> Iterator[Part]:
         scanner, folder = Scanner(self.fitted.procedure, self.fitted.models, self.options.step), self.options.map
-        stems = file_stems(ids := table.text("id").to_list())
+        stems, ids = file_stems(table), table.text("id")
         if folder:
             require_folder(folder)
 
@@ -39,9 +39,9 @@ class OnScenes(OnPixels):
                 draw(image, found, Path(folder, f"{stems[row]}.boxes.png"))
             return found
 
-        for start in range(0, len(images), _AT_ONCE):
+        for start in rows[::_AT_ONCE]:
             with threadpool_limits(1, "blas"):  # The images have the threads.
-                results = on_each(images, np.arange(start, min(start + _AT_ONCE, len(images))), scan, "images")
+                results = on_each(images, np.arange(start, min(start + _AT_ONCE, rows.stop)), scan, "images")
             tell_of_crowds(self.fitted.policy.name, results)
             lines = pl.concat(_lines(ids[row], each) for row, each in enumerate(results, start))
             yield lines.select("id", *CORNERS), self._decisions(lines, scanner.spec.target)

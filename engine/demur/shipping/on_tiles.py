@@ -2,7 +2,8 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,6 @@ class OnTiles(OnPixels):
         super().__init__(fitted, options)
         assert fitted.plan.cut
         self.size, self.step = fitted.plan.cut.size, options.step or fitted.plan.cut.stride
-        self._legend = Legend(fitted.classes)
         self._kept: list[DecisionMap] | None = None
         if options.map:
             require_folder(options.map)
@@ -42,32 +42,34 @@ class OnTiles(OnPixels):
         self._kept = []
         return replace(super().apply(given), maps=self._kept)
 
-    def parts(self, table: Table, images: Images) -> Iterator[Part]:
+    def parts(self, table: Table, images: Images, rows: range) -> Iterator[Part]:
         ids, corner = table.text("id"), np.zeros(1, np.intp)
-        for row, stem in enumerate(file_stems(ids.to_list())):
+        for row in rows:
             first, line = Patches(images, corner + row, corner, corner, self.size), table.slice(row, row + 1)
             if isinstance(image := attempt(first.owner, 0), Unusable):
                 yield self._decide(line, first)  # One invalid row stands for the image.
                 continue
-            values = yield from self._strips(line, first, image.shape)
+            values = yield from self._strips(line, first, image.shape, legend := Legend(self.fitted.classes))
             if self.options.map or self._kept is not None:
                 from demur.maps.overlay import backdrop
 
-                entries, shape = tuple(self._legend.entries), image.shape[:2]
+                entries, shape = tuple(legend.entries), image.shape[:2]
                 found = DecisionMap(ids[row], shape, self.size, self.step, values, entries, backdrop(image))
                 del image, first  # The raster is as large.
                 if self.options.map:
-                    found.save(Path(self.options.map, stem))
+                    found.save(self.options.map / file_stems(table)[row])
                 if self._kept is not None:
                     self._kept.append(found)
 
-    def _strips(self, line: Table, first: Patches, shape: tuple[int, ...]) -> Generator[Part, None, Ints]:
+    def _strips(
+        self, line: Table, first: Patches, shape: tuple[int, ...], legend: Legend
+    ) -> Generator[Part, None, Ints]:
         """Gives back the value of each tile in the legend."""
         down, across = (starts(side, self.size, self.step) for side in shape[:2])
         values, height = np.zeros((len(down), len(across)), np.uint16), max(_STRIP_TILES // len(across), 1)
         for start in range(0, len(down), height):
             about, decisions = self._decide(line, first.moved(*grid(down[start : start + height], across)))
-            values[start : start + height] = self._legend.values(decisions).reshape(-1, len(across))
+            values[start : start + height] = legend.values(decisions).reshape(-1, len(across))
             yield about, decisions
         return values
 
@@ -78,10 +80,11 @@ class OnTiles(OnPixels):
         return about, self.fitted.decide(Dataset(table, images=tiles).everything())
 
 
-def file_stems(ids: list[str]) -> list[str]:
+@lru_cache(1)
+def file_stems(table: Table) -> list[str]:
     """A name for what is written of each image: its own, with a number where two would be the same."""
     stems, taken = [], set()
-    for name in (PurePosixPath(each).stem[:100].lstrip(".") or "image" for each in ids):
+    for name in (PurePosixPath(each).stem[:100].lstrip(".") or "image" for each in table.text("id")):
         stem, number = name, 1
         while stem.casefold() in taken:
             stem = f"{name}-{(number := number + 1)}"

@@ -1,12 +1,14 @@
 """A fitted policy applied to files of any length, a bounded number of rows at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
+from demur.cluster import Cluster
 from demur.data.dataset import ids_of
 from demur.data.tables import Saved, Table, read_batches
 from demur.data.trials.files import text_format
@@ -35,21 +37,33 @@ def read_data(fitted: Fitted, paths: Sequence[str], saved: Saved | None = None) 
 
 
 def decide_in_batches(
-    fitted: Fitted, paths: Sequence[str], progress: Callable[[int], None], saved: Saved | None = None
+    fitted: Fitted, paths: Sequence[str], saved: Saved, cluster: Cluster | None
 ) -> Iterator[pl.DataFrame]:
-    """`progress` is told how many rows are done."""
-    ids, tables = read_data(fitted, paths, saved)
-    done, invalid = 0, InvalidRows()
+    """On a cluster each file is one task, which its worker reads."""
+    if cluster and (streams := [path for path in paths if path == "-" or Path(path).is_fifo()]):
+        raise InputError(f"`{streams[0]}` is a stream, which no worker can open; save it as a file")
+    (ids, tables), invalid, start = read_data(fitted, paths, saved), InvalidRows(), Path.cwd()
+
+    def decide_on_file(path: str) -> tuple[list[pl.DataFrame], InvalidRows]:
+        own, found = read_data(fitted, [str(start / path)], saved)[1], InvalidRows()
+        return list(_decided(fitted, ids, (replace(table, name=path) for table in own), found)), found
+
+    if cluster is None:
+        yield from _decided(fitted, ids, tables, invalid)
+    for frames, found in cluster.map(decide_on_file, paths) if cluster else ():
+        invalid.extend(found)
+        yield from frames
+    invalid.tell()
+
+
+def _decided(fitted: Fitted, ids: list[str], tables: Iterator[Table], invalid: InvalidRows) -> Iterator[pl.DataFrame]:
     for table in _bounded(tables, fitted):
         decisions = fitted.decide(table)
-        decisions.first_row, done = done, done + len(table)
         frame = decisions.to_frame()
         invalid.add(decisions, frame, table.place)
         found = {column.name: column for column in ids_of(table, fitted.columns)}
         carried = (found[name] if name in found else pl.lit(None, pl.String).alias(name) for name in ids)
         yield frame.select("row", *carried, pl.exclude("row"))
-        progress(done)
-    invalid.tell()
 
 
 def _bounded(tables: Iterator[Table], fitted: Fitted) -> Iterator[Table]:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import polars as pl
 
+from demur.cluster import Cluster
 from demur.policy.decisions import Decisions
 from demur.shipping.fitted import Fitted
 from demur_dsl.errors import InputError
@@ -50,5 +51,14 @@ class Way(ABC):
         """For Python, all at once."""
 
     @abstractmethod
-    def stream(self, paths: Sequence[str], progress: Progress) -> Iterator[pl.DataFrame]:
+    def frames(self, paths: Sequence[str], cluster: Cluster | None) -> Iterator[pl.DataFrame]:
+        """The decisions a batch at a time, however their rows are numbered."""
+
+    def stream(
+        self, paths: Sequence[str], progress: Progress, cluster: Cluster | None = None
+    ) -> Iterator[pl.DataFrame]:
         """For the command line, in bounded memory."""
+        done = 0
+        for frame in self.frames(paths, cluster):
+            yield frame.replace_column(0, pl.int_range(done, done := done + len(frame), eager=True).alias("row"))
+            progress(done)
