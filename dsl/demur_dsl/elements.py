@@ -14,6 +14,7 @@ from demur_dsl.source import Source
 from demur_dsl.syntax.tree import Atom, Compound, Syntax
 
 MAX_TERMS = 10_000
+_PLAIN_UNION = re.compile(r"\w+(?:\|\w+)+")
 _BARE_NAME = re.compile(r'"(?:[^"]|"")*"|([^|&∪∩()"\s](?:[^|&∪∩()"]*[^|&∪∩()"\s])?)')
 
 
@@ -39,6 +40,8 @@ def parse_element(text: str, classes: Collection[str] = ()) -> Terms:
 
 @lru_cache(maxsize=4096)
 def _parse_compound(text: str) -> Terms:
+    if _PLAIN_UNION.fullmatch(text):  # A table may have thousands of these, and the parser takes longer.
+        return tuple((name,) for name in text.split("|"))
     from demur_dsl.syntax.parser import parse_value
 
     try:

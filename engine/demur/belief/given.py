@@ -10,9 +10,11 @@ from demur.arrays import Floats, blocks
 from demur.faults import Faults
 from demur.notes import tell
 from demur_dsl.elements import parse_element
-from demur_dsl.errors import InputError
+from demur_dsl.errors import InputError, TooLargeError
 from demur_dsl.frame import EVERYTHING, EXCLUSIVE, MASS_SLACK, NOTHING, Frame, Overlap
 
+MAX_GIVEN_CLASSES = 30_000
+"""The place of a class must fit in 16 bits."""
 WIDE = 64
 """With more focal elements than this a row's masses lie side by side in memory, as the dense transforms need."""
 _ROUNDING = 1e-9
@@ -34,6 +36,8 @@ def read_focal(focal: tuple[str, ...], classes: tuple[str, ...], overlap: Overla
     """The model that some masses were made on, which is D^Θ only if they name an intersection, and their elements."""
     if len(classes) < 2 or len(set(classes)) < len(classes):
         raise InputError(f"masses need two or more different classes, and these have {list(classes)}")
+    if len(classes) > MAX_GIVEN_CLASSES:
+        raise TooLargeError(f"these masses have {len(classes):,} classes, and the limit is {MAX_GIVEN_CLASSES:,}")
     known = frozenset(classes)
     written = [parse_element(text, known) for text in focal]
     frame = Frame.of(classes, overlap if any(len(term) > 1 for terms in written for term in terms) else EXCLUSIVE)

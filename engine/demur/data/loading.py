@@ -153,6 +153,10 @@ def assemble(plan: Plan, sources: dict[str, Labelled]) -> Loaded:
     if plan.cut:  # The first class is the target of a detector.
         found.sort(key=lambda label: label == BACKGROUND)
     classes = plan.classes or _classes_found(found, plan.unknown, next(iter(sources.values())))
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"`classes` names {len(classes):,}, and the limit is {MAX_CLASSES:,}; merge some, or keep fewer"
+        )
     if "train" in coded and (unseen := [each.name for each in classes if not {*each.labels} & {*coded["train"][1]}]):
         hint = "correct the label, declare it `unknown`, or name the others in `classes`"
         raise InputError(f"{sources['train'].table.name}: no training row is labelled {listing(unseen)}; {hint}")

@@ -11,6 +11,8 @@ from demur_dsl.errors import TooLargeError
 
 MAX_PRODUCTS = 3_000_000
 MAX_FOCAL = 1 << 16
+MAX_FUSED = 1 << 20
+_WAY_OUT = "use `dempster`, `yager` or `murphy` on 2^Θ of up to 20 classes, `mean`, or fewer sources"
 _WORTH_COMPILING = 10_000_000
 """Products, over all rows, beyond which the compiled loop pays for loading it. A numpy call costs about 2,000."""
 
@@ -36,12 +38,14 @@ def plan_products(
         if (count := count + len(keys) * len(focal)) > MAX_PRODUCTS or len(keys) > MAX_FOCAL:
             raise TooLargeError(
                 f"fusing {len(sources)} sources takes more than {count:,} products a row, with {len(keys):,} focal "
-                f"elements after {number - 1} of them; use `dempster`, `yager`, `murphy` or `mean` on 2^Θ, "
-                "or fewer sources or classes"
+                f"elements after {number - 1} of them; {_WAY_OUT}"
             )
         made = [merge(key, element) for key in keys for element in focal]
         made = list(map(finish, made)) if finish and number == len(sources) else made
-        keys = tuple(sorted(set(made) - {0} if drop_empty else set(made), key=_narrow_first))
+        if len(distinct := set(made) - {0} if drop_empty else set(made)) > MAX_FUSED:
+            found = f"{len(distinct):,} focal elements, and the limit is {MAX_FUSED:,}"
+            raise TooLargeError(f"fusing {number} sources gives {found}; {_WAY_OUT}")
+        keys = tuple(sorted(distinct, key=_narrow_first))
         places = {key: place for place, key in enumerate(keys)}
         targets = np.array([places.get(key, -1) for key in made], np.intp)
         kept = np.flatnonzero(targets >= 0)
