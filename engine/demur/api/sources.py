@@ -8,11 +8,14 @@ from threadpoolctl import threadpool_limits
 
 from demur.api.policy import Policy
 from demur.belief.masses import Masses
+from demur.belief.one_versus_rest import OneVersusRest
 from demur.belief.rules import combine
 from demur.data.loading import truth_of
 from demur.data.mass_files import Batch, Layout, read_sources
 from demur.policy.invalid import InvalidRows
 from demur_dsl.errors import InputError
+
+_MOST_VALUES = 1 << 22
 
 
 def decide_on_files(
@@ -21,7 +24,7 @@ def decide_on_files(
     invalid = InvalidRows()
     # The products are small blocks, on which BLAS's threads mostly wait for each other.
     with threadpool_limits(1, "blas"):
-        for batch in read_sources(paths, layout):
+        for batch in _bounded(read_sources(paths, layout), rule, over):
             decisions = policy.decide(_fused(batch, rule, over))
             decisions.first_row = batch.table.first_row
             frame = decisions.to_frame()
@@ -42,6 +45,17 @@ def calibrate(policy: Policy, paths: Sequence[str], sources: int, layout: Layout
         masses.append(_fused(batch, rule, over))
         labels.append(np.array(masses[0].classes)[truth_of(batch.table, column, masses[0].classes)])
     policy.fit(type(masses[0]).stack(masses), np.concatenate(labels))
+
+
+def _bounded(batches: Iterator[Batch], rule: str, over: str | None) -> Iterator[Batch]:
+    """Fused masses may have far more focal elements than their sources. One row tells how many."""
+    size = 0
+    for batch in batches:
+        if not size:
+            row = _fused(batch.slice(0, 1), rule, over)
+            size = max(_MOST_VALUES // len(row.classes if isinstance(row, OneVersusRest) else row.elements), 1)
+        for start in range(0, len(batch.table) or 1, size):
+            yield batch.slice(start, start + size)
 
 
 def _fused(batch: Batch, rule: str, over: str | None) -> Masses:

@@ -65,12 +65,17 @@ class Batch:
     table: Table
     """The first file's rows."""
 
+    def slice(self, start: int, stop: int) -> "Batch":
+        sources = [masses.take(slice(start, stop)) for masses in self.sources]
+        return Batch(sources, [column[start:stop] for column in self.carried], self.table.slice(start, stop))
+
 
 def read_sources(paths: Sequence[Path | str], layout: Layout) -> Iterator[Batch]:
     """The files side by side, a batch of rows at a time."""
     if [str(path) for path in paths].count("-") > 1:
         raise InputError("standard input can be only one of the sources")
-    streams = [read_batches(path, partial(read_delimited, numeric=layout.columns), layout.saved) for path in paths]
+    text, share = partial(read_delimited, numeric=layout.columns), min(2 / len(paths), 1)
+    streams = [read_batches(path, text, layout.saved, share) for path in paths]
     firsts = [next(stream) for stream in streams]
     columns = [layout.columns(table) for table in firsts]
     try:
@@ -100,13 +105,13 @@ def _masses(table: Table, columns: dict[str, str], classes: tuple[str, ...], ove
 
 
 def _side_by_side(tables: list[Table], streams: list[Iterator[Table]]) -> Iterator[list[Table]]:
+    # The files' own batches end on different rows, and would cut each other into ever smaller ones.
+    least = min(map(len, tables)) // 2 if len(tables) > 1 else 0
     while True:
         count = min(_BATCH_ROWS, *map(len, tables))
         yield [table.slice(0, count) for table in tables]
         rests = [table.slice(count, len(table)) for table in tables]
-        tables = [
-            rest if len(rest) else next(filter(len, stream), rest) for rest, stream in zip(rests, streams, strict=True)
-        ]
+        tables = [_refilled(rest, stream, least) for rest, stream in zip(rests, streams, strict=True)]
         if not any(map(len, tables)):
             return
         if not all(map(len, tables)):
@@ -114,6 +119,12 @@ def _side_by_side(tables: list[Table], streams: list[Iterator[Table]]) -> Iterat
             raise InputError(
                 f"{long.place(0)}: {short.name} has only {short.first_row:,} rows; sources must have the same rows"
             )
+
+
+def _refilled(rest: Table, stream: Iterator[Table], least: int) -> Table:
+    if len(rest) > least or (later := next(filter(len, stream), None)) is None:
+        return rest
+    return rest.followed_by(later) if len(rest) else later
 
 
 def _require_same_ids(tables: list[Table]) -> None:

@@ -10,6 +10,8 @@ import webencodings
 from demur_dsl.errors import InputError, TooLargeError
 
 LONGEST_LINE = 1 << 26
+_BLOCK_LINES = 1 << 17
+"""Short lines take many times their bytes once they are cut into cells."""
 _PIECE_BYTES = 1 << 17
 """So much is decoded at a time, as it stays in the processor's cache."""
 
@@ -17,7 +19,7 @@ _PIECE_BYTES = 1 << 17
 def text_blocks(name: str, file: BinaryIO, encoding: str | None, size: int, first_lines: int) -> Iterator[bytes]:
     """One or more blocks of about `size` bytes, or just one for -1, in which each line ends with one line feed."""
     pieces: list[bytes] = []
-    held = unended = lines = 0
+    held = unended = lines = given = 0
     for piece, lines in _decoded(
         name, file, encoding or "utf-8", min(size, _PIECE_BYTES) if size > 0 else _PIECE_BYTES
     ):
@@ -25,9 +27,10 @@ def text_blocks(name: str, file: BinaryIO, encoding: str | None, size: int, firs
         held, unended = held + len(piece), len(piece) - end + (0 if end else unended)
         if unended > LONGEST_LINE:
             raise TooLargeError(f"{name}:{lines + 1}: this line is over {LONGEST_LINE >> 20} MiB, the limit")
-        if end and 0 < size <= held and (lines >= first_lines or held > LONGEST_LINE):
+        is_full = size > 0 and (held >= size or lines - given >= _BLOCK_LINES)
+        if end and is_full and (lines >= first_lines or held > LONGEST_LINE):
             yield b"".join([*pieces, piece[:end]])
-            pieces, held = [piece[end:]], unended
+            pieces, held, given = [piece[end:]], unended, lines
         else:
             pieces.append(piece)
     if held or not lines:

@@ -45,14 +45,19 @@ def read_table(path: Path | str, text: Format = read_delimited, saved: Saved | N
     """The whole of a file, or of standard input for `-`. `text` reads a file whose suffix tells no format."""
     with _opened(path) as file:
         data = file.read()
-    (table,) = _tables(path, BytesIO(data), text, saved or Saved(), whole=True)
+    (table,) = _tables(path, BytesIO(data), text, saved or Saved(), share=None)
     if not len(table):
         raise InputError(f"{table.name}: there is a header but no rows below it")
     return replace(table, file_digest=cache(lambda: hashlib.sha256(data).hexdigest()))
 
 
-def read_batches(path: Path | str, text: Format = read_delimited, saved: Saved | None = None) -> Iterator[Table]:
-    """The same rows as `read_table`; text and Parquet in bounded memory. A header alone gives one empty table."""
+def read_batches(
+    path: Path | str, text: Format = read_delimited, saved: Saved | None = None, share: float = 1
+) -> Iterator[Table]:
+    """The same rows as `read_table`; text and Parquet in bounded memory. A header alone gives one empty table.
+
+    Files that are read side by side each take a `share` of that memory.
+    """
 
     @cache
     def digest() -> str:
@@ -61,7 +66,7 @@ def read_batches(path: Path | str, text: Format = read_delimited, saved: Saved |
 
     rows = 0
     with _opened(path) as file:
-        for table in _tables(path, file, text, saved or Saved(), whole=False):
+        for table in _tables(path, file, text, saved or Saved(), share):
             table = replace(table, file_digest=digest if str(path) != "-" and Path(path).is_file() else None)
             for start in range(0, len(table), BATCH_ROWS):
                 yield replace(table.slice(start, start + BATCH_ROWS), first_row=rows + start)
@@ -70,16 +75,17 @@ def read_batches(path: Path | str, text: Format = read_delimited, saved: Saved |
         yield table
 
 
-def _tables(path: Path | str, file: BinaryIO, text: Format, saved: Saved, whole: bool) -> Iterator[Table]:
+def _tables(path: Path | str, file: BinaryIO, text: Format, saved: Saved, share: float | None) -> Iterator[Table]:
+    """With no `share` of memory to keep to, there is just one."""
     name, suffix = str(path), Path(path).suffix.lower()
     if suffix in _CONTAINERS:
         tables = iter([_CONTAINERS[suffix](name, file, saved.sheet)])
     elif saved.sheet is not None:
         raise InputError(f"{name}: only workbooks, .npz and .mat files have parts to choose from; leave out `sheet`")
     elif suffix in (".parquet", ".pq"):
-        tables = read_parquet(name, file, whole)
+        tables = read_parquet(name, file, share)
     else:
-        blocks = text_blocks(name, file, saved.encoding, -1 if whole else BLOCK_BYTES, 2 * _OPENING_ROWS)
+        blocks = text_blocks(name, file, saved.encoding, int(BLOCK_BYTES * share) if share else -1, 2 * _OPENING_ROWS)
         tables = (read_arff if suffix == ".arff" else text)(name, blocks)
     opening = None
     for table in tables:

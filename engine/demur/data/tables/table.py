@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from demur.arrays import Floats, Ints
@@ -57,6 +58,11 @@ class Table:
         lines = None if self.lines is None else self.lines[start:stop]
         cells, opening = self.cells.slice(start, stop - start), self.opening or self
         return replace(self, cells=cells, lines=lines, first_row=self.first_row + start, opening=opening)
+
+    def followed_by(self, later: Table) -> Table:
+        """With the next rows of the same file."""
+        lines = None if self.lines is None or later.lines is None else np.concatenate([self.lines, later.lines])
+        return replace(self, cells=pl.concat([self.cells, later.cells], how="vertical_relaxed"), lines=lines)
 
     def find(self, name: str) -> str | None:
         """The column of that name, or else the only one that differs from it just in case, space or normal form."""

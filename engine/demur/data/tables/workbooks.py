@@ -1,23 +1,31 @@
 """A sheet of a workbook. People lay it out as they do a CSV file, so its cells are read as one."""
 
+import re
+import zlib
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, BinaryIO
+from zipfile import BadZipFile, ZipFile
 
 import polars as pl
 
 from demur.data.tables.delimited import read_delimited
 from demur.data.tables.table import Table
 from demur.notes import tell
-from demur_dsl.errors import InputError, listing, suggest
+from demur_dsl.errors import InputError, TooLargeError, listing, suggest
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader
+
+MAX_CELLS = 50_000_000
+_FAR_CORNER = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3}\d{1,9})"')
 
 
 def read_workbook(name: str, file: BinaryIO, sheet: str | None) -> Table:
     import fastexcel
 
     try:
+        _require_room(name, file)
         book = fastexcel.read_excel(file.read())
         cells = _cells(book, _first_filled(name, book) if sheet is None else _named(name, book.sheet_names, sheet))
     except fastexcel.FastExcelError as error:
@@ -27,6 +35,23 @@ def read_workbook(name: str, file: BinaryIO, sheet: str | None) -> Table:
     (table,) = read_delimited(name, iter([cells.write_csv(include_header=False).encode()]), separator=",")
     # Whatever cells of text look like, the point in a cell that holds a number marks decimals.
     return replace(table, decimal_mark=None)
+
+
+def _require_room(name: str, file: BinaryIO) -> None:
+    """fastexcel lays out every cell up to the farthest, and ends the process if they do not fit."""
+    from xlsxwriter.utility import xl_cell_to_rowcol
+
+    with suppress(BadZipFile, zlib.error), ZipFile(file) as archive:
+        for member in (each for each in archive.namelist() if each.startswith("xl/worksheets/")):
+            with archive.open(member) as sheet:
+                corner = _FAR_CORNER.search(sheet.read(1 << 12))
+            row, column = xl_cell_to_rowcol(cell := corner[1].decode() if corner else "A1")
+            if (row + 1) * (column + 1) > MAX_CELLS:
+                raise TooLargeError(
+                    f"{name}: a sheet reaches to cell {cell}, and the limit is {MAX_CELLS:,} cells; "
+                    "delete the rows and columns past the table, or save it as CSV"
+                )
+    file.seek(0)
 
 
 def _named(name: str, sheets: list[str], wanted: str) -> str:
