@@ -24,7 +24,7 @@ _FORMULA = r"^(?:[\t\r]|\s*[-+=@])"
 def atomic(path: Path | str) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only if the block ends well."""
     given = Path(path)
-    try:
+    with writing(path):
         if given.is_dir():
             raise InputError(f"{path}: this is a folder; name a file to write")
         # /dev/stdout may lead to a regular file, which the shell holds open.
@@ -45,10 +45,17 @@ def atomic(path: Path | str) -> Iterator[Path]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(name: Path | str) -> Iterator[None]:
+    """Makes a full disk, or a path that cannot be used, a fault of the input."""
+    try:
+        yield
     except BrokenPipeError:
         raise  # The reader has left, as `head` does: no fault of the path.
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
+        raise InputError(f"{name}: cannot be written: {error.strerror or error}") from error
 
 
 def require_folder(path: Path) -> None:

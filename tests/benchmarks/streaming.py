@@ -76,35 +76,39 @@ def write(path, draw, rows):
             draw(random).write_csv(file, include_header=not start)
 
 
-def in_proportion(work, folder, draw, arguments):
-    """Leaves the long input in the folder."""
-    runs = []
-    for rows in (ROWS // 10, ROWS):
-        write(folder / "in.csv", draw, rows)
-        runs.append(min(used(folder, *arguments) for _ in range(2)))
-        assert pl.scan_csv(folder / "out.csv").select(pl.len()).collect().item() == rows
-    short, long = runs
-    yield Reading(f"{work}: peak memory on 10 M rows", long.megabytes, 500, " MB")
-    times = f"{long.seconds:.2f} s on 10 M rows over {short.seconds:.2f} s on 1 M"
-    yield Reading(f"{work}: {times}", long.seconds / short.seconds, 10, "×")
+def readings(work, folder, draw, arguments, beside_polars=True):
+    write(folder / "in.csv", draw, ROWS // 10)
+    short = min(used(folder, *arguments) for _ in range(3))
+    write(folder / "in.csv", draw, ROWS)
+    runs, floors = [], []
+    for _ in range(3 if beside_polars else 1):
+        runs.append(used(folder, *arguments))
+        if not floors:
+            pl.scan_csv(folder / "out.csv").sink_ipc(folder / "out.arrow", compression="lz4")
+            assert pl.scan_ipc(folder / "out.arrow").select(pl.len()).collect().item() == ROWS
+        if beside_polars:
+            floors.append(used(folder, "-c", FLOOR).seconds)
+    seconds = min(runs).seconds
+    yield Reading(f"{work}: peak memory on 10 M rows", max(run.megabytes for run in runs), 500, " MB")
+    yield Reading(
+        f"The same: {seconds:.2f} s, over {short.seconds:.2f} s on 1 M rows", seconds / short.seconds, 10, "×"
+    )
+    if floors:
+        yield Reading(f"The same: over polars' {min(floors):.2f} s to read and write", seconds / min(floors), 2, "×")
 
 
 @benchmark
 def streaming():
+    """It needs 3 GB of temporary files, and a few minutes."""
     with TemporaryDirectory() as name:
         folder = Path(name)
         for draw, sentence in ((masses, "argmax betP"), (masses, BELIEF), (probabilities, THRESHOLD)):
-            work = f"`decide` on {draw.__name__}, `{sentence}`"
             arguments = ("-m", "demur", "decide", sentence, "in.csv", "--out", "out.csv")
-            yield from in_proportion(work, folder, draw, arguments)
-            pl.scan_csv(folder / "out.csv").sink_ipc(folder / "out.arrow", compression="lz4")
-            pairs = [(used(folder, *arguments).seconds, used(folder, "-c", FLOOR).seconds) for _ in range(3)]
-            ours, floor = np.min(pairs, axis=0)
-            yield Reading(f"{work}: {ours:.2f} s over polars' {floor:.2f} s to read and write", ours / floor, 2, "×")
+            yield from readings(f"`decide` on {draw.__name__}, `{sentence}`", folder, draw, arguments)
         training = features(np.random.default_rng(1))[:1000]
         demur.fit(f"evidence logistic\npolicy p = {THRESHOLD}", data=training).save(folder / "model.demur")
         arguments = ("-m", "demur", "apply", "model.demur", "in.csv", "--out", "out.csv")
-        yield from in_proportion("`apply`, `logistic` on 16 features", folder, features, arguments)
+        yield from readings("`apply`, `logistic` on 16 features", folder, features, arguments, beside_polars=False)
 
 
 @benchmark

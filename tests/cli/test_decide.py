@@ -1,10 +1,13 @@
 import csv
 import io
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import demur
+from demur.cli.common import write_decisions
 from demur.data import mass_files
 
 SENTENCE = "reject by bel then argmax betP over D^Θ with specificity 2..6, r=0.7"
@@ -83,3 +86,11 @@ def test_batches_give_the_masses_of_the_whole_file(tmp_path, monkeypatch):
     batches = list(mass_files.read_sources([tmp_path / "m.csv"] * 2, mass_files.Layout()))
     assert [batch.table.first_row for batch in batches] == [0, 7, 14, 21, 28]
     np.testing.assert_allclose(demur.Masses.stack([batch.sources[1] for batch in batches]).values, values)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_behind_standard_output_is_named(monkeypatch):
+    with open("/dev/full", "wb", buffering=0) as full:
+        monkeypatch.setattr("sys.stdout", SimpleNamespace(buffer=full))
+        with pytest.raises(demur.InputError, match="standard output: cannot be written: No space"):
+            write_decisions([demur.decide("argmax betP", demur.Masses([[1, 0]], ["A", "B"])).to_frame()], None)

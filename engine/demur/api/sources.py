@@ -1,11 +1,13 @@
 """A sentence applied to files of masses, a batch at a time."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from demur.api.ahead import ahead
 from demur.api.policy import Policy
 from demur.belief.masses import Masses
 from demur.belief.one_versus_rest import OneVersusRest
@@ -21,10 +23,18 @@ _MOST_VALUES = 1 << 22
 def decide_on_files(
     policy: Policy, paths: Sequence[str], layout: Layout, rule: str, over: str | None
 ) -> Iterator[pl.DataFrame]:
+    batches = read_sources(paths, layout)
+    # A thread that waits on a pipe could not be interrupted.
+    if all(path != "-" and Path(path).is_file() for path in paths):
+        return ahead(_decided(policy, ahead(batches), rule, over))
+    return _decided(policy, batches, rule, over)
+
+
+def _decided(policy: Policy, batches: Iterator[Batch], rule: str, over: str | None) -> Iterator[pl.DataFrame]:
     invalid = InvalidRows()
     # The products are small blocks, on which BLAS's threads mostly wait for each other.
     with threadpool_limits(1, "blas"):
-        for batch in _bounded(read_sources(paths, layout), rule, over):
+        for batch in _bounded(batches, rule, over):
             decisions = policy.decide(_fused(batch, rule, over))
             decisions.first_row = batch.table.first_row
             frame = decisions.to_frame()

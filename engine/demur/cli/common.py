@@ -79,12 +79,13 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int | None], None]]:
 
 def write_decisions(batches: Iterable[pl.DataFrame], out: Path | None, inputs: Iterable[Path | str] = ()) -> None:
     """Streams to standard output, or to a file that appears only when it is whole."""
-    from demur.files import atomic
+    from demur.files import atomic, writing
     from demur.report.decisions import write_batches
 
     if out and out.exists() and any(Path(path).exists() and out.samefile(path) for path in inputs):
         raise InputError(f"{out}: this is an input, and the decisions would replace it; name another file")
     with ExitStack() as stack:
         file = stack.enter_context(stack.enter_context(atomic(out)).open("wb")) if out else sys.stdout.buffer
+        stack.enter_context(writing(out or "standard output"))
         write_batches(batches, file, out.suffix if out else ".csv")
         file.flush()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import dropwhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -99,10 +100,10 @@ class Decisions:
     def score(self) -> Floats:
         """What the step that answered made of its answer; NaN where there is none."""
         score = np.full(len(self), np.nan)
-        for note in self.notes:
+        for note in dropwhile(lambda note: note.score is None, self.notes):
             values = np.nan if note.score is None else note.score if note.some is None else note.score[note.some]
             score[self._rows_of(note)] = values
-        score[self.fates < FIRST_ANSWER] = np.nan
+        score[np.flatnonzero(self.fates < FIRST_ANSWER)] = np.nan
         return score
 
     def to_frame(self) -> pl.DataFrame:
@@ -133,14 +134,16 @@ class Decisions:
         """Each reason is written only for the rows on which it was the last word."""
         import polars as pl
 
-        last = np.full(len(self), -1, np.int16)
-        for number, note in enumerate(self.notes):
-            last[self._rows_of(note)] = number
-        texts, places, count = [pl.Series(["no step answered"])], np.zeros(len(self), np.intp), 1
-        for number, note in enumerate(self.notes):
-            if not (some := np.flatnonzero(last[note.rows] == number)).size:
+        texts, places, count = [pl.Series(["no step answered"])], np.zeros(len(self), np.uint32), 1
+        for note in reversed(self.notes):
+            if count > 1:
+                unspoken = places[self._rows_of(note)] == 0
+                note = note._replace(some=np.flatnonzero(unspoken) if note.some is None else note.some[unspoken])
+            if not (spoken := len(places[note.rows]) if note.some is None else len(note.some)):
                 continue
-            text = pl.Series([note.reason]) if isinstance(note.reason, str) else note.reason(some)
-            places[self._rows_of(note._replace(some=some))] = np.arange(count, count := count + len(text))
-            texts.append(text)
+            if isinstance(note.reason, str):
+                texts.append(pl.Series([note.reason]))
+            else:
+                texts.append(note.reason(np.arange(spoken) if note.some is None else note.some))
+            places[self._rows_of(note)] = np.arange(count, count := count + len(texts[-1]), dtype=np.uint32)
         return pl.concat(texts, rechunk=True)[places]

@@ -54,6 +54,7 @@ def lookup(texts: Sequence[str | None], codes: Ints) -> pl.Series:
 
 
 def noting_ties(reason: str, tied: Bools) -> Reason:
-    return lambda rows: lookup(
-        [reason, f"{reason} (a tie, broken by the order of the classes)"], tied[rows].view(np.uint8)
-    )
+    if not tied.any():
+        return reason
+    texts = [reason, f"{reason} (a tie, broken by the order of the classes)"]
+    return lambda rows: lookup(texts, tied[rows].view(np.uint8))

@@ -82,7 +82,8 @@ def _matrix(cells: pl.DataFrame) -> Floats:
     """polars hands a whole frame to its threads, which takes longer than to copy a few columns."""
     if cells.width > 32:
         return cells.to_numpy(writable=True)
-    return np.array([column.to_numpy() for column in cells.get_columns()]).T
+    chunks = [chunk.to_numpy() for column in cells.get_columns() for chunk in column.get_chunks()]
+    return np.concatenate(chunks).reshape(cells.width, cells.height).T
 
 
 def _cast(cells: pl.DataFrame, table: Table) -> pl.DataFrame:
