@@ -19,7 +19,7 @@ class OnWavelets(Operator):
     window: Annotated[int, Field(ge=2, le=32)] = option("the side of the square that a patch is resized to", 15)
     p: Annotated[float, Field(gt=1, le=10)] = option("both powers of the Beta function", 3.0)
     order: Annotated[int, Field(ge=1, le=3)] = option("the derivative that is the wavelet; below `p`", 1)
-    normalise: Literal["contrast", "none"] = option("whether light and contrast are evened out", "contrast")
+    normalise: Literal["contrast", "none"] = option("whether patches get one mean and one contrast", "contrast")
 
     def check_basis(self, weights_at: str | None) -> Iterable[Diagnostic]:
         if self.order >= self.p:

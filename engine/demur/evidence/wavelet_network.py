@@ -31,12 +31,13 @@ class NetworkLearner(Closest[WaveletNetwork]):
         return {"coordinates": networks.coordinates, "nodes": networks.nodes, "present": present, "starts": starts}
 
     def distances(self, state: State, features: Floats) -> Floats:
+        """Squared."""
         networks = Networks(self._basis, state["coordinates"], state["nodes"])
         measure = networks.weight_squares if self.spec.distance == "weights" else networks.function_squares
         nearest = np.empty((len(features), len(state["present"])))
         for rows in blocks(len(features), len(networks.nodes), least=256):
             nearest[rows] = np.minimum.reduceat(measure(self._patches(features[rows])), state["starts"], axis=1)
-        return np.asarray(np.sqrt(nearest.T.clip(0)))
+        return nearest.T
 
     def typical(self, features: Floats) -> Floats:
         return features[:: len(features) // _FOR_LAMBDA + 1]

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import isqrt
 
 import numpy as np
 
 from demur.arrays import Floats, Ints
 from demur.wavelets.frames import Basis
 
-_CONTRAST, _FAINT = 0.2, 8 / 255
-"""The deviation that patches are brought towards, at which they span black to white, and one that is mostly noise."""
+_CONTRAST, _FAINT = 0.2, 1 / 255
+"""The deviation that patches are brought to, at which they span black to white, and one that is only noise."""
 
 
 def psnr(patches: Floats, approximations: Floats) -> Floats:
@@ -20,13 +19,8 @@ def psnr(patches: Floats, approximations: Floats) -> Floats:
 
 
 def normalised(patches: Floats) -> Floats:
-    """With no mean, no slope of light and a common contrast, after Sung and Poggio.
-
-    A flat patch gives zeros, and so is nearest to the flattest one.
-    """
-    centred, side = patches - patches.mean(axis=1, keepdims=True), isqrt(patches.shape[1])
-    slopes = np.indices((side, side)).reshape(2, -1) - (side - 1) / 2
-    centred -= (centred @ slopes.T / (slopes**2).sum(axis=1)) @ slopes
+    """With no mean and a common contrast. A flat patch gives zeros, and so is nearest to the flattest one."""
+    centred = patches - patches.mean(axis=1, keepdims=True)
     deviations = np.sqrt(np.einsum("ij,ij->i", centred, centred) / patches.shape[1])
     centred *= (_CONTRAST / (deviations + _FAINT))[:, None]
     return np.asarray(centred)
