@@ -9,6 +9,7 @@ from PIL import Image
 import demur
 from demur.cluster import connection
 from demur_dsl.errors import InputError
+from tests.detection import scenery
 from tests.study.samples import blobs
 
 pytestmark = pytest.mark.filterwarnings("ignore::demur.DemurWarning")
@@ -37,6 +38,12 @@ features glcm
 policy sets = argmax pl over 2^Θ with r=0.3
 study folds 2
 """
+LAUSANNE = """data images "photos" with labels="people.csv"
+features pixels then pca 4
+evidence cosine
+policy balanced = threshold at eer
+study lausanne II with shots=1, repeats=2
+"""
 TRIALS = """data trials "trials.csv"
 policy balanced = threshold at eer
 study folds 2
@@ -55,6 +62,8 @@ def files(tmp_path, monkeypatch):
             pixels = random.normal(128, spread + number, (24, 24, 3)).clip(0, 255).astype(np.uint8)
             Image.fromarray(pixels).save(f"photos/{label}/{number}.png")
     Path("photos/calm/broken.png").write_bytes(b"no image")
+    names = [f"{label}/{number}.png" for label in ("calm", "rough") for number in range(12)]
+    pl.DataFrame({"file": names, "subject": np.arange(24) // 3}).write_csv("people.csv")
     claimed, true = random.integers(12, size=(2, 3000))
     trials = {"claimed": claimed, "true": true, "score": random.normal(2.0 * (claimed == true))}
     pl.DataFrame(trials).write_csv("trials.csv")
@@ -64,7 +73,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
-@pytest.mark.parametrize("text", [TABLES, IMAGES, TILES, TRIALS], ids=["tables", "images", "tiles", "trials"])
+@pytest.mark.parametrize("text", [TABLES, IMAGES, TILES, TRIALS, LAUSANNE], ids=range(5))
 def test_a_study_writes_the_same_bytes_as_locally(cluster, text):
     before = cluster.tasks_done()
     demur.run(text, out="there", scheduler=cluster.address)
@@ -150,3 +159,12 @@ def test_workers_draw_the_same_maps(cluster, cli):
     assert cli("apply", "model.demur", "photos", "--map", "there", "--scheduler", cluster.address).stdout == here
     assert contents("there") == contents("here")
     assert len(contents("here")) == 3 * 24
+
+
+def test_a_detector_is_tested_and_applied_on_workers(cluster, cli, tmp_path):
+    scenery.write(tmp_path)
+    scan = 'scan pyramid for face with window=19, smallest=20 then scenes "scenes" with boxes="boxes.csv"'
+    text = f'data images "patches.npz"\nstudy holdout\n{scenery.CASCADE}{scan}'
+    assert demur.run(text, scheduler=cluster.address).to_json() == demur.run(text).to_json()
+    demur.fit(text).save("model.demur")
+    assert "decided,face" in applied(cli, cluster, "scenes").stdout

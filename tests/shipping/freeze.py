@@ -11,6 +11,7 @@ import polars as pl
 import demur
 from demur.shipping.manifest import FORMAT_VERSION
 from tests.shipping.freeze_tiles import freeze_tiles
+from tests.shipping.freeze_trials import freeze_trials
 from tests.shipping.rows import make_rows
 
 FROZEN = Path(__file__).with_name("frozen")
@@ -67,6 +68,7 @@ def main():
             decisions = model.apply(rows).to_frame().select("outcome", "decision", "score")
             decisions.write_csv(path.with_suffix(".csv"), float_precision=9)
     freeze_tiles(folder / "tiles")
+    freeze_trials(folder / "trials")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,19 @@ policy p = reject by novelty with rate=5%, method=mahalanobis then argmax betP o
     "threshold": "features moments with order=1\nevidence threshold\npolicy p = argmax betP",
     "closest_histogram": "features histogram\nevidence closest_histogram\npolicy p = argmax pl over 2^Θ with r=0.5",
     "wavelet_network": "evidence wavelet_network with window=8, psnr=30, patches=24\npolicy p = argmax betP",
+    "words": """
+features counted = hsv_words with words=6
+features patterns = lbp
+evidence svm using counted + patterns with kernel=chi2
+policy p = argmax betP
+""",
+    "fisher": "features patch_words with words=2, encoding=fisher\nevidence logistic\npolicy p = argmax betP",
+    "projections": """
+features edges = hog then pca 5
+features greys = pixels then pca 5 then lda
+evidence logistic using edges + greys
+policy p = argmax betP
+""",
     "scan": """
 features edges = gradients with size=17, cell=4
 features shape = wavelets with window=8, count=20

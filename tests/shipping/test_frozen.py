@@ -6,6 +6,7 @@ from polars.testing import assert_frame_equal
 
 import demur
 from demur.shipping.manifest import FORMAT_VERSION, MIGRATIONS
+from tests.shipping import freeze_trials
 from tests.shipping.freeze import FROZEN, STUDIES, fit
 from tests.shipping.rows import make_rows
 
@@ -36,3 +37,12 @@ def test_a_saved_model_is_the_one_in_memory_and_its_bytes_repeat(name, tmp_path)
     assert_frame_equal(loaded.apply(rows).to_frame(), model.apply(rows).to_frame(), check_exact=True)
     assert (loaded.learned, loaded.goal, repr(loaded)) == (model.learned, model.goal, repr(model))
     assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.parametrize("name", freeze_trials.STUDIES)
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_frozen_verifier_decides_as_it_did(version, name):
+    path = FROZEN / f"format-{version}/trials/{name}.demur"
+    found = freeze_trials.decided(demur.load(path), path.with_name("claims.csv"))
+    assert_frame_equal(found, pl.read_csv(path.with_suffix(".csv")))
+    assert {"genuine", "impostor"} <= set(found["decision"])
