@@ -92,3 +92,8 @@ def test_coefficients_give_the_patch_back():
         values = demur.extract(f"wavelets with window=8, normalise=none, form={form}", images)
         np.testing.assert_allclose(values @ family, images.reshape(4, -1) / 255, atol=1e-6)
     assert demur.extract("wavelets with count=16", [images[0], images[1, :5]]).shape == (2, 16)
+
+
+def test_rounding_leaves_no_mean_to_be_standardised():
+    images = np.random.default_rng(0).integers(256, size=(20, 8, 8), dtype=np.uint8)
+    assert not demur.extract("wavelets with window=8", images)[:, 0].any()

@@ -1,6 +1,6 @@
 """A trained policy at work on the windows of a band, by the same steps and models as on any other rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,7 @@ from demur.policy.flow import Flow, Procedure
 from demur.setting import Setting, State
 from demur.training.models import Models
 from demur.training.readings import OnDemand
+from demur_dsl.operators.base import Reading, walk
 from demur_dsl.operators.evidence import Logistic
 from demur_dsl.operators.scan import Pyramid
 
@@ -45,7 +46,7 @@ class _SharingModels(Models):
         for viewer in self._viewers.values():
             viewer.revision = None  # No window comes twice, so none is worth keeping on disk.
 
-    def width(self, names: set[str]) -> int:
+    def width(self, names: Sequence[str]) -> int:
         return sum(self._viewers[name].width or 1 for name in names)
 
     def masses(self, name: str, sample: Sample, other: Callable[[str], Masses]) -> Masses:
@@ -75,7 +76,7 @@ class _SharingModels(Models):
         band = _band_of(sample)
         if name not in band.maps:
             band.maps[name] = self._sharing[name].map_of(as_shares(band.grey))
-        return band.maps[name], band.corners[0][sample.rows], band.corners[1][sample.rows]
+        return band.maps[name], band.tops[sample.rows], band.lefts[sample.rows]
 
 
 def _band_of(sample: Sample) -> Band:
@@ -94,8 +95,9 @@ class Scanner:
         spec = spec.replace(step=step or spec.step)
         self.procedure, self.spec, self._models = procedure, spec, _SharingModels(setting, states, spec)
         self._target = ((setting.classes.index(spec.target),),)
-        width = self._models.width({key.removeprefix("features ") for key in states if key.startswith("features ")})
-        self._most = min(_MOST_VALUES // max(width, spec.window**2), _MOST_WINDOWS)
+        readings = (step for step in walk(procedure.steps) if isinstance(step, Reading))
+        widths = (self._models.width(setting.plan.views_read(step)) for step in readings)
+        self._most = min(_MOST_VALUES // max([spec.window**2, *widths]), _MOST_WINDOWS)
 
     def flows(self, image: Pixels) -> Iterator[tuple[Band, Flow]]:
         for band in bands(image, self.spec, self._most):

@@ -24,7 +24,9 @@ class WaveletViewer(ImageViewer[Wavelets]):
     @cached_property
     def _analysis(self) -> Floats:
         spec, whole = self.spec, basis(self.spec.window, self.spec.p, self.spec.order)
-        return dual_frame(whole.wavelets[: spec.count]) if spec.form == "weights" else whole.orthonormal[: spec.count]
+        lines = dual_frame(whole.wavelets[: spec.count]) if spec.form == "weights" else whole.orthonormal[: spec.count]
+        # A normalised patch has no mean. What rounding leaves of it would be standardised into a feature of noise.
+        return np.vstack([lines[:1] * (spec.normalise == "none"), lines[1:]])
 
     def describe(self, image: Pixels) -> NDArray[Any]:
         return np.asarray(self.describe_stack(image[None])[0])
