@@ -74,7 +74,7 @@ def read_sources(paths: Sequence[Path | str], layout: Layout) -> Iterator[Batch]
     """The files side by side, a batch of rows at a time."""
     if [str(path) for path in paths].count("-") > 1:
         raise InputError("standard input can be only one of the sources")
-    text, share = partial(read_delimited, numeric=layout.columns), min(2 / len(paths), 1)
+    text, share = partial(read_delimited, numeric=layout.columns), 1 / len(paths)
     streams = [read_batches(path, text, layout.saved, share) for path in paths]
     firsts = [next(stream) for stream in streams]
     columns = [layout.columns(table) for table in firsts]

@@ -37,8 +37,8 @@ def test_streamed_decisions_are_those_on_the_whole_sources(saved, small_batches)
     assert max(map(len, batches)) <= 100 // len(FOCAL)
 
 
-def test_short_lines_come_in_bounded_batches(saved, monkeypatch):
+def test_short_cells_come_in_bounded_batches(saved, monkeypatch):
     monkeypatch.setattr(decoding, "_PIECE_BYTES", 400)
-    monkeypatch.setattr(decoding, "_BLOCK_LINES", 3000)
+    monkeypatch.setattr(decoding, "_BLOCK_CELLS", 6000)
     sizes = [len(batch.table) for batch in read_sources([saved("A,B\n" + "1,0\n" * 10_000)], Layout())]
     assert (sum(sizes), max(sizes)) == (10_000, 3000)

@@ -10,27 +10,27 @@ import webencodings
 from demur_dsl.errors import InputError, TooLargeError
 
 LONGEST_LINE = 1 << 26
-_BLOCK_LINES = 1 << 17
-"""Short lines take many times their bytes once they are cut into cells."""
-_PIECE_BYTES = 1 << 17
+_BLOCK_CELLS = 500_000
+"""Short cells take many times their bytes once they are cut apart."""
+_PIECE_BYTES = 1 << 16
 """So much is decoded at a time, as it stays in the processor's cache."""
 
 
 def text_blocks(name: str, file: BinaryIO, encoding: str | None, size: int, first_lines: int) -> Iterator[bytes]:
-    """One or more blocks of about `size` bytes, or just one for -1, in which each line ends with one line feed."""
+    """One or more blocks of up to about `size` bytes, or just one for -1. Each line ends with one line feed."""
     pieces: list[bytes] = []
-    held = unended = lines = given = 0
-    for piece, lines in _decoded(
-        name, file, encoding or "utf-8", min(size, _PIECE_BYTES) if size > 0 else _PIECE_BYTES
-    ):
+    held, unended, lines, room = 0, 0, 0, size
+    step = size if 0 < size < _PIECE_BYTES else _PIECE_BYTES
+    for piece, lines in _decoded(name, file, encoding or "utf-8", step):
         end = piece.rfind(b"\n") + 1
         held, unended = held + len(piece), len(piece) - end + (0 if end else unended)
         if unended > LONGEST_LINE:
             raise TooLargeError(f"{name}:{lines + 1}: this line is over {LONGEST_LINE >> 20} MiB, the limit")
-        is_full = size > 0 and (held >= size or lines - given >= _BLOCK_LINES)
-        if end and is_full and (lines >= first_lines or held > LONGEST_LINE):
+        if len(pieces) == 1 and piece:  # One piece of each block tells how short its cells are.
+            room = min(size, _BLOCK_CELLS * len(piece) // max(sum(map(piece.count, b",;\t \n")), 1))
+        if end and 0 < room <= held and (lines >= first_lines or held > LONGEST_LINE):
             yield b"".join([*pieces, piece[:end]])
-            pieces, held, given = [piece[end:]], unended, lines
+            pieces, held = [piece[end:]], unended
         else:
             pieces.append(piece)
     if held or not lines:

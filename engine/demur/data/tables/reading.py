@@ -22,7 +22,7 @@ from demur_dsl.errors import InputError, closest
 Format = Callable[[str, Iterator[bytes]], Iterator[Table]]
 """Takes a file's name and its lines of UTF-8 in blocks, and yields a table for each block."""
 
-BLOCK_BYTES = 1 << 22
+BLOCK_BYTES = 1 << 23
 BATCH_ROWS = 200_000
 _OPENING_ROWS = 1000
 
