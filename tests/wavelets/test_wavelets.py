@@ -97,3 +97,10 @@ def test_coefficients_give_the_patch_back():
 def test_rounding_leaves_no_mean_to_be_standardised():
     images = np.random.default_rng(0).integers(256, size=(20, 8, 8), dtype=np.uint8)
     assert not demur.extract("wavelets with window=8", images)[:, 0].any()
+
+
+@pytest.mark.parametrize("shape", [(19, 19), (9, 30, 3), (5, 12), (4, 4), (130, 20)])
+def test_patches_are_resized_as_pixels_are(shape):
+    images = np.random.default_rng(0).integers(256, size=(3, *shape), dtype=np.uint8)
+    values = demur.extract("wavelets with window=8, normalise=none", images)
+    np.testing.assert_allclose(values @ basis(8).orthonormal, demur.extract("pixels with size=8", images), atol=1e-6)

@@ -14,6 +14,8 @@ from demur.registry import implements
 from demur.wavelets import basis, dual_frame, normalised
 from demur_dsl.operators.wavelets import Wavelets
 
+_SMALL = 128
+
 
 @implements(Wavelets)
 class WaveletViewer(ImageViewer[Wavelets]):
@@ -32,11 +34,12 @@ class WaveletViewer(ImageViewer[Wavelets]):
         return np.asarray(self.describe_stack(image[None])[0])
 
     def describe_stack(self, images: Pixels) -> Described:
-        side = self.spec.window
-        squares = (
-            as_shares(images)
-            if images.shape[1:] == (side, side)
-            else [resized(as_shares(as_grey(image)), side, side) for image in images]
-        )
-        patches = np.array(squares, np.float64).reshape(len(images), -1)
+        side, greys = self.spec.window, as_shares(as_grey(images) if images.ndim == 4 else images)
+        if side <= min(greys.shape[1:]) <= max(greys.shape[1:]) <= _SMALL:
+            # Shrinking is linear along each side, so two products do it for all the patches.
+            down, across = (resized(np.eye(length), side, length) for length in greys.shape[1:])
+            squares = down @ (greys @ across.T)
+        else:
+            squares = np.array([resized(grey, side, side) for grey in greys], np.float64)
+        patches = squares.reshape(len(images), -1)
         return (normalised(patches) if self.spec.normalise == "contrast" else patches) @ self._analysis.T
