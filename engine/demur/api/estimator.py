@@ -18,8 +18,8 @@ from demur.api.estimator_labels import class_names, no_class, places, predicted
 from demur.api.estimator_plan import plan_of
 from demur.arrays import ALL, Bools, Floats
 from demur.belief.gauges import probabilities
+from demur.data.assembly import MAX_CLASSES
 from demur.data.dataset import Dataset
-from demur.data.loading import MAX_CLASSES
 from demur.data.tables import Table, as_table
 from demur.metrics.fates import RATIOS, Fates
 from demur.policy.decisions import Decisions

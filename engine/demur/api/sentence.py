@@ -49,7 +49,7 @@ def require_ready(procedure: Procedure, hint: str) -> None:
 
 
 def truth_for(masses: Masses, labels: Any) -> Ints:
-    from demur.data.loading import truth_of
+    from demur.data.assembly import truth_of
     from demur.data.tables import as_table
 
     table = as_table(labels if hasattr(labels, "columns") else {"label": labels})

@@ -12,7 +12,7 @@ from demur.api.policy import Policy
 from demur.belief.masses import Masses
 from demur.belief.one_versus_rest import OneVersusRest
 from demur.belief.rules import combine
-from demur.data.loading import truth_of
+from demur.data.assembly import truth_of
 from demur.data.mass_files import Batch, Layout, read_sources
 from demur.policy.invalid import InvalidRows
 from demur_dsl.errors import InputError

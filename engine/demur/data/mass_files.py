@@ -12,7 +12,7 @@ import polars as pl
 from demur.belief.given import classes_named
 from demur.belief.masses import Masses
 from demur.data.dataset import ids_of
-from demur.data.loading import LABEL_COLUMNS
+from demur.data.labelled import LABEL_COLUMNS
 from demur.data.tables import Saved, Table, read_batches
 from demur.data.tables.delimited import read_delimited
 from demur.data.tables.numbers import text_columns

@@ -10,7 +10,7 @@ from demur.arrays import Floats, blocks, require_memory
 from demur.data.dataset import Sample
 from demur.data.images import Images, Pixels, Unusable, as_shares
 from demur.data.images.opening import open_images
-from demur.data.loading import existing
+from demur.data.labelled import existing
 from demur.data.splits import generator
 from demur.detection.finding import Best, on_each
 from demur.detection.jitter import jittered

@@ -11,6 +11,7 @@ from demur.data.dataset import Dataset, Sample
 from demur.data.images import Pixels, as_shares
 from demur.data.tables import as_table
 from demur.detection.pyramid import Band, bands
+from demur.evidence.base import Learner
 from demur.features.base import View
 from demur.features.gradients import GradientViewer
 from demur.notes import collecting
@@ -24,6 +25,8 @@ from demur_dsl.operators.evidence import Logistic
 from demur_dsl.operators.scan import Pyramid
 
 _MOST_WINDOWS, _MOST_VALUES = 1 << 15, 1 << 24
+_CACHED_VALUES = 1 << 20
+"""So many features are made and weighed at a time, and stay in the processor's cache."""
 
 
 @dataclass(eq=False)
@@ -50,11 +53,20 @@ class _SharingModels(Models):
         return sum(self._viewers[name].width or 1 for name in names)
 
     def masses(self, name: str, sample: Sample, other: Callable[[str], Masses]) -> Masses:
-        """A linear model goes straight from the map to its logits, which it then takes as its features."""
         head, *rest = self._weighers[name]
-        if rest or not isinstance(head.spec, Logistic) or not self._sharing.keys() >= {*head.spec.using}:
+        if not isinstance(head, Learner) or not len(sample):
             return super().masses(name, sample, other)
-        state = self._evidence_state(name)
+        if not rest and isinstance(head.spec, Logistic) and self._sharing.keys() >= {*head.spec.using}:
+            return self._linear(head, self._evidence_state(name), sample)
+        whole, size = super().masses, max(_CACHED_VALUES // self.width(head.spec.using), 256)
+        parts = [
+            whole(name, sample.take(rows), other)
+            for rows in np.array_split(np.arange(len(sample)), -(-len(sample) // size))
+        ]
+        return parts[0] if len(parts) == 1 else type(parts[0]).stack(parts)
+
+    def _linear(self, head: Learner[Logistic], state: State, sample: Sample) -> Masses:
+        """A linear model goes straight from the map to its logits, which it then takes as its features."""
         slopes, start = state["slopes"] / state["spread"], 0
         logits = np.zeros((len(slopes), len(sample)))
         for view in head.spec.using:
@@ -63,8 +75,7 @@ class _SharingModels(Models):
             for line in np.flatnonzero(part.any(axis=1)):
                 logits[line] += viewer.projected(*windows, part[line])
         folded = {"slopes": np.eye(len(slopes)), "offsets": state["offsets"] - slopes @ state["centre"]}
-        masses: Masses = head.weigh({**state, **folded}, logits.T)
-        return masses
+        return head.weigh({**state, **folded}, logits.T)
 
     def _view(self, name: str, sample: Sample, depth: int | None = None) -> View:
         if name in self._sharing:

@@ -17,8 +17,8 @@ from demur_dsl.frame import Terms, write
 from demur_dsl.plan import Plan, Policy
 
 if TYPE_CHECKING:
+    from demur.data.assembly import Loaded
     from demur.data.dataset import Sample
-    from demur.data.loading import Loaded
     from demur.training.trainer import Trainer
 
 

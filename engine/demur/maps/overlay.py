@@ -9,7 +9,7 @@ from PIL import Image
 
 from demur.arrays import Floats, Ints
 from demur.data.images import Pixels, as_grey
-from demur.data.loading import BACKGROUND
+from demur.data.labelled import BACKGROUND
 from demur.features.resizing import resized
 from demur.maps.legend import UNCOVERED, Entry
 from demur.maps.patterns import PERIOD, swatch

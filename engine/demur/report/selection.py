@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from demur.data.loading import BACKGROUND
+from demur.data.labelled import BACKGROUND
 from demur.study.results import Results
 from demur_dsl.metrics import METRICS, VERIFICATION
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from demur.arrays import Ints
-from demur.data.loading import LABEL_COLUMNS, MAX_CLASSES
+from demur.data.assembly import MAX_CLASSES
+from demur.data.labelled import LABEL_COLUMNS
 from demur.data.tables import Table
 from demur.evidence.given import matching_columns
 from demur_dsl.errors import InputError

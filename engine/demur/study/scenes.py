@@ -12,7 +12,7 @@ from demur.data.images.boxes import Boxes, read_boxes
 from demur.data.images.opening import open_images
 from demur.data.images.patches import Patches
 from demur.data.images.sources import Listed, attempt
-from demur.data.loading import existing
+from demur.data.labelled import existing
 from demur.data.splits import generator
 from demur.detection.finding import Found, find, on_each, tell_of_crowds
 from demur.detection.mining import scanner_of

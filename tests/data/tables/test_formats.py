@@ -10,7 +10,7 @@ from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 from xlsxwriter import Workbook
 
-from demur.data.loading import labelled
+from demur.data.labelled import labelled
 from demur.data.tables import Saved, parquet, read_batches, read_table
 from demur_dsl.errors import DemurWarning, InputError
 from demur_dsl.operators import data as specs

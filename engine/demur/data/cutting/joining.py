@@ -9,7 +9,7 @@ import polars as pl
 from demur.arrays import Ints
 from demur.data.cutting.squares import GROUP, LABEL
 from demur.data.images import Batch, Images, Pixels, Unusable
-from demur.data.loading import Labelled
+from demur.data.labelled import Labelled
 from demur.data.splits import describe_groups, generator
 from demur.notes import tell
 from demur_dsl.diagnostics import Code, PolicyError

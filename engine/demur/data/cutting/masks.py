@@ -11,7 +11,7 @@ from demur.data.images import Unusable
 from demur.data.images.boxes import read_boxes
 from demur.data.images.decoding import decode
 from demur.data.images.opening import open_images
-from demur.data.loading import BACKGROUND, existing
+from demur.data.labelled import BACKGROUND, existing
 from demur.data.tables import Table
 from demur_dsl.errors import InputError, listing
 from demur_dsl.operators.data import Images

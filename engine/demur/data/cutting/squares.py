@@ -13,7 +13,7 @@ from demur.data.images.boxes import CORNERS
 from demur.data.images.patches import Patches, require_room
 from demur.data.images.progress import report
 from demur.data.images.sources import attempt
-from demur.data.loading import Labelled
+from demur.data.labelled import Labelled
 from demur.notes import tell
 from demur_dsl.errors import InputError, TooLargeError
 

@@ -11,7 +11,7 @@ from demur.data.cutting.joining import with_joined
 from demur.data.cutting.masks import Painter, painter
 from demur.data.cutting.squares import GROUP, Squares, cut, require_few
 from demur.data.images.patches import grid, starts
-from demur.data.loading import Labelled
+from demur.data.labelled import Labelled
 from demur.registry import implements
 from demur_dsl.frame import write
 from demur_dsl.operators.cutting import Tiles

@@ -8,7 +8,7 @@ import polars as pl
 from demur.arrays import Ints
 from demur.data.cutting.squares import Squares, cut
 from demur.data.images.boxes import read_boxes
-from demur.data.loading import BACKGROUND, Labelled, existing
+from demur.data.labelled import BACKGROUND, Labelled, existing
 from demur.data.splits import generator
 from demur.notes import tell
 from demur.registry import implements

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+from demur.data.assembly import Loaded
 from demur.data.dataset import Dataset
-from demur.data.loading import Loaded, labelled, named_tables
+from demur.data.labelled import labelled
+from demur.data.loading import named_tables
 from demur.data.tables import as_table
 from demur.data.trials.population import as_population
 from demur.data.trials.reading import as_trials, open_trials

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from demur.arrays import Ints
-from demur.data.loading import Labelled, existing
+from demur.data.labelled import Labelled, existing
 from demur.data.tables import Table, read_table
 from demur.data.trials.datasets import Population
 from demur.notes import tell

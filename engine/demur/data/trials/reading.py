@@ -9,7 +9,7 @@ import polars as pl
 
 from demur.arrays import Ints
 from demur.data.dataset import LEFT_OUT
-from demur.data.loading import existing
+from demur.data.labelled import existing
 from demur.data.tables import Table, read_table
 from demur.data.trials.datasets import GENUINE, IMPOSTOR, TrialSet
 from demur.data.trials.files import read_scores
