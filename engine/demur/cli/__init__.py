@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import gc
 import sys
 import warnings
 from io import TextIOWrapper
@@ -55,3 +56,5 @@ def main() -> None:
     except MemoryError as error:
         print(f"error: this does not fit in memory ({error}); use fewer rows or classes", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Spares the interpreter a last search through all that scikit-learn has loaded.

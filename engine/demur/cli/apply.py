@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli.common import Encoding, Output, Scheduler, Sheet, progress_bar, write_decisions
+from demur.cli.common import Encoding, Output, Scheduler, Sheet, progress_bar, starting_up, write_decisions
 
 
 def apply(
@@ -27,12 +27,13 @@ def apply(
     scheduler: Scheduler = None,
 ) -> None:
     """Decide on new rows or images with a fitted policy."""
-    from demur.cluster import connect
-    from demur.shipping.applying import way_of
-    from demur.shipping.storage import read_model
-    from demur.shipping.ways import Options
+    with starting_up():
+        from demur.cluster import connect
+        from demur.shipping.applying import way_of
+        from demur.shipping.storage import read_model
+        from demur.shipping.ways import Options
 
-    way = way_of(read_model(model)[0], Options(step, maps and maps.absolute(), sheet, encoding))
+        way = way_of(read_model(model)[0], Options(step, maps and maps.absolute(), sheet, encoding))
     # A bar would be drawn over decisions that go to the same terminal.
     bar = progress_bar("rows") if out or not sys.stdout.isatty() else nullcontext(lambda *_: None)
     with connect(scheduler) as cluster, bar as progress:

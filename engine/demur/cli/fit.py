@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli.common import DataDir, Settings, params, progress_bar
+from demur.cli.common import DataDir, Settings, params, progress_bar, starting_up
 from demur_dsl.errors import InputError
 
 
@@ -32,7 +32,8 @@ def fit(
     if out.suffix != ".demur" and out.is_file() and out.stat().st_size and not is_zipfile(out):
         raise InputError(f"{out}: this file is no model, and is left as it is; name one that ends in `.demur`")
 
-    from demur.api.model import fit as fit_model
+    with starting_up():
+        from demur.api.model import fit as fit_model
 
     with progress_bar("fitting"):
         model = fit_model(file, policy, data_dir=data_dir, params=params(settings))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from demur.cli.common import DataDir, Scheduler, Settings, params, progress_bar
+from demur.cli.common import DataDir, Scheduler, Settings, params, progress_bar, starting_up
 
 
 def run(
@@ -27,8 +27,9 @@ def run(
     open_program(file, data_dir, params(settings))  # A fault in the text shows before the engine loads.
     require_folder(folder := out or file.parent / "results" / file.stem)
 
-    from demur.api.study import run as run_study
-    from demur.report.terminal import show
+    with starting_up():
+        from demur.api.study import run as run_study
+        from demur.report.terminal import show
 
     with progress_bar("folds") as progress:
         comparison = run_study(
