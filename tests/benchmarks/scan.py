@@ -6,6 +6,7 @@
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -18,20 +19,24 @@ from tests.benchmarks.harness import Race, benchmark, same
 def scan():
     from skimage import data
 
-    from tests.detection.scenery import CASCADE
+    from tests.detection.scenery import CASCADE, write
 
     image = data.camera()
-    yield _race("cascade", CASCADE, 19, image)
+    with TemporaryDirectory() as folder:
+        write(Path(folder))
+        mining = f'then jitter then mine "{Path(folder).as_posix()}/backgrounds" with keep=200'
+        yield _race("mined cascade", CASCADE, 19, image, mining)
+    yield _race("unmined cascade, whose SVM gets most of them", CASCADE, 19, image)
     yield _race("200 wavelet networks", "evidence wavelet_network\npolicy plain = argmax betP\n", 15, image)
 
 
-def _race(name, text, window, image):
+def _race(name, text, window, image, more=""):
     """The loop takes only the first lines of the image, so both sides scan at one size."""
     from demur.detection.windows import Scanner
     from tests.reference.scan import scan as loop
 
     pyramid = f"scan pyramid for face with window={window}, largest={window}, contrast=0"
-    fitted = demur.fit(f"data builtin faces\n{text}{pyramid}").fitted
+    fitted = demur.fit(f"data builtin faces\n{text}{pyramid} {more}").fitted
     scanner, image = Scanner(fitted.procedure, fitted.models), image[140:]
 
     def batched():

@@ -38,7 +38,8 @@ class WaveletViewer(ImageViewer[Wavelets]):
         if side <= min(greys.shape[1:]) <= max(greys.shape[1:]) <= _SMALL:
             # Shrinking is linear along each side, so two products do it for all the patches.
             down, across = (resized(np.eye(length), side, length) for length in greys.shape[1:])
-            squares = down @ (greys @ across.T)
+            narrow = greys.reshape(-1, greys.shape[2]).astype(np.float64) @ across.T
+            squares = down @ narrow.reshape(len(greys), -1, side)
         else:
             squares = np.array([resized(grey, side, side) for grey in greys], np.float64)
         patches = squares.reshape(len(images), -1)
