@@ -6,7 +6,7 @@ import numpy as np
 
 from demur.arrays import TIE, Bools, Floats, blocks
 from demur.belief.masses import Masses
-from demur.belief.measures import dsmp_masses
+from demur.belief.measures import dsmp_masses, is_simple
 from demur_dsl.frame import Frame
 
 
@@ -75,13 +75,15 @@ def _rivals(frame: Frame) -> tuple[int, ...]:
 def ambiguous(masses: Masses) -> Bools:
     """The belief rule: no most believed class is believed as much as its rivals together, or nothing is known."""
     result = np.empty(len(masses), bool)
+    simple = type(masses) is Masses and is_simple(masses.frame, masses.elements)
     for rows in blocks(len(masses), len(masses.classes), least=256):
         block = masses.take(rows)
         beliefs = class_values(block, "bel")
         top = beliefs.max(axis=0)
-        needed = np.maximum(rival_beliefs(block), top)
-        needed -= TIE
-        np.all(beliefs < needed, axis=0, out=result[rows])
+        if simple:  # The rivals have all the belief that the best class has not.
+            np.less(2 * top + TIE, beliefs.sum(axis=0), out=result[rows])
+        else:
+            np.all(beliefs < np.maximum(rival_beliefs(block), top) - TIE, axis=0, out=result[rows])
         if top.min() <= TIE:
             result[rows] |= ignorance(block) >= 1 - TIE
     return result

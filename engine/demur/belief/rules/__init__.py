@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from demur.arrays import blocks
 from demur.belief.arguments import is_hyper, overlap_model
 from demur.belief.masses import Masses, spread
 from demur.belief.rules.cautious import cautious
 from demur.belief.rules.conjunctive import conjoin, normalised
+from demur.belief.rules.mean import average
 from demur.belief.rules.pcr import redistribute
 from demur.belief.rules.unions import Raw, disjoin, hedge
 from demur.belief.status import Status
@@ -123,16 +123,7 @@ def _cautious(sources: Sequence[Masses], frame: Frame) -> Masses:
 
 
 def _mean(sources: Sequence[Masses], frame: Frame) -> Masses:
-    raw = [source.with_empty() for source in sources]
-    elements = tuple(dict.fromkeys(element for focal, _ in raw for element in focal))
-    places = {element: place for place, element in enumerate(elements)}
-    weights = np.empty_like(raw[0][1], shape=(len(elements), len(sources[0])))
-    for rows in blocks(len(sources[0]), len(elements)):
-        total = np.add(*(spread(focal, given[:, rows], elements) for focal, given in raw[:2]))
-        for focal, given in raw[2:]:
-            total[[places[element] for element in focal]] += given[:, rows]
-        np.multiply(total, 1 / len(sources), out=weights[:, rows])
-    return _result(sources, frame, (elements, weights))
+    return _result(sources, frame, average([source.with_empty() for source in sources]))
 
 
 def _murphy(sources: Sequence[Masses], frame: Frame) -> Masses:

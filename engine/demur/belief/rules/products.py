@@ -81,9 +81,13 @@ def sum_products(stages: Sequence[Stage], weights: Sequence[Floats], logs: bool 
 
 
 def _advance(stage: Stage, left: Floats, right: Floats) -> Floats:
-    out = np.zeros((len(stage.keys), left.shape[1]))
+    out, product, begun = np.empty((len(stage.keys), left.shape[1])), np.empty(left.shape[1]), set()
     for first, second, target in stage.triples.tolist():
-        out[target] += left[first] * right[second]
+        if target in begun:
+            np.add(line := out[target], np.multiply(left[first], right[second], out=product), out=line)
+        else:
+            np.multiply(left[first], right[second], out=out[target])
+            begun.add(target)
     return out
 
 
