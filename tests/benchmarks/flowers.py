@@ -1,14 +1,14 @@
-"""The CPU time of the flower features, and what a cascade saves. No test: run it as
+"""The time of the flower features, and what a cascade saves. It needs the photographs:
 
-python -m tests.features.time_flowers DATA_DIR all    every view of all the photographs, from an empty cache
-python -m tests.features.time_flowers DATA_DIR 13     each policy on the first draw's test images, all of them new
+python -m tests.benchmarks.flowers DATA_DIR all    every view of all the photographs, from an empty cache and again
+python -m tests.benchmarks.flowers DATA_DIR 13     each policy on the first draw's test images, all of them new
 """
 
 import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
+from time import perf_counter, process_time
 
 from threadpoolctl import threadpool_limits
 
@@ -26,18 +26,23 @@ def plan_of(protocol):
     return open_program(Path(__file__).parents[2] / f"specs/flowers-{protocol}.policy")[0].plan
 
 
-def with_empty_cache(title, count, work):
+def with_empty_cache(title, count, work, runs=1):
     with TemporaryDirectory() as os.environ["DEMUR_CACHE"]:
-        start = process_time()
-        work()
-        seconds = process_time() - start
-    print(f"{title}: {seconds:.1f} CPU seconds, {1000 * seconds / count:.1f} ms an image")
+        for _ in range(runs):
+            start, wall = process_time(), perf_counter()
+            work()
+            seconds, wall = process_time() - start, perf_counter() - wall
+            print(f"{title}: {wall:.1f} s, {seconds:.1f} CPU seconds, {1000 * seconds / count:.1f} ms an image")
 
 
 def time_features(folder):
-    plan, sample = plan_of(13), image_dataset(folder / "flowers").everything()
-    views = [each.name for each in plan.features]
-    with_empty_cache("all views", len(sample), lambda: Models(Setting(plan, ()), sample).view(views, sample))
+    plan = plan_of(13)
+
+    def describe():
+        sample = image_dataset(folder / "flowers").everything()
+        Models(Setting(plan, ()), sample).view([each.name for each in plan.features], sample)
+
+    with_empty_cache("all views", len(image_dataset(folder / "flowers")), describe, runs=2)
 
 
 def time_policies(folder, protocol):
