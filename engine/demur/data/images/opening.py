@@ -26,10 +26,6 @@ def image_dataset(given: Any) -> Dataset:
     return Dataset(table, images=images)
 
 
-def holds_images(path: Path) -> bool:
-    return path.is_dir() or path.suffix.lower() in {*IMAGE_SUFFIXES, *ARRAY_SUFFIXES}
-
-
 def open_images(given: Any, expected: Collection[Path] = ()) -> tuple[Table, Images]:
     """The table's `id` is each file's path within the folder, or else its place. `expected` files are no strays."""
     if isinstance(given, str | os.PathLike):
