@@ -25,7 +25,9 @@ def test_sixteen_bits_are_kept_even_in_a_dark_image(save, suffix, top):
 
 
 def test_a_palette_gives_colours_not_indices(save):
-    assert np.array_equal(decode(save("a.png", Image.fromarray(COLOURS).quantize(256))), COLOURS)
+    indexed = Image.fromarray(np.arange(54, dtype=np.uint8).reshape(6, 9))
+    indexed.putpalette(COLOURS.tobytes())
+    assert np.array_equal(decode(save("a.png", indexed)), COLOURS)
 
 
 def test_what_is_transparent_shows_white(save):
