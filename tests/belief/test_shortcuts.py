@@ -7,6 +7,7 @@ import pytest
 
 import demur
 from demur.belief.one_versus_rest import OneVersusRest
+from demur.belief.rules.conjunctive import algorithm
 from tests.belief.agreement import assert_same_masses
 from tests.belief.draws import Batch, by_row, draw, model, one_versus_rest, pairwise, seeded
 from tests.reference import measures, rules
@@ -19,7 +20,7 @@ def assert_dempster(batches, exact=True, **tolerances):
     return fused
 
 
-@pytest.mark.parametrize("doubt", [0.5, 0.02, 1e-12])
+@pytest.mark.parametrize("doubt", [0.5, 0.02, 1e-12, 1e-25, 1e-40])
 def test_45_pairwise_sources_agree_with_exact_fractions(doubt):
     batches = pairwise(seeded(doubt), venn := model(10), rows=1, doubt=doubt)
     fused = assert_dempster(batches, floor=1e-300)
@@ -28,6 +29,25 @@ def test_45_pairwise_sources_agree_with_exact_fractions(doubt):
         kept = {x: value for x, value in rules.conjunctive(venn, [kept, source]).items() if x}
     surviving = sum(kept.values())
     assert fused.status.agreement(1)[0] == pytest.approx(log(surviving.numerator) - log(surviving.denominator))
+
+
+def test_rows_that_overflow_beside_rows_whose_support_is_tiny():
+    batches = pairwise(seeded(), model(6))
+    for batch in batches:
+        batch.values[0] *= [1e-30, 1e-30, 1 / batch.values[0, 2]]
+        batch.values[2] = [0.25, 0.75, 1e-80]
+    assert_dempster(batches, floor=1e-300)
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_dense_sources_in_the_order_of_their_bit_masks_and_against_it(direction):
+    venn, batches = model(6), []
+    written = ["|".join(name for bit, name in enumerate("ABCDEF") if mask >> bit & 1) for mask in range(1, 64)]
+    for number in range(2):
+        values = np.random.default_rng(number).dirichlet(np.ones(63), 2)
+        batches.append(Batch(venn, [venn.read(text) for text in written[::direction]], values))
+    assert algorithm([batch.engine() for batch in batches]) == "transform"
+    assert_dempster(batches, exact=False)
 
 
 def test_pairwise_sources_with_no_mass_on_theta_in_some_rows():

@@ -17,6 +17,7 @@ from demur.data.images import image_dataset
 from demur.data.loading import load
 from demur.registry import implementation
 from demur.setting import Setting
+from demur.study import protocols  # noqa: F401 (registers `holdout`)
 from demur.training.models import Models
 from demur.training.readings import OnDemand
 from demur.training.trainer import Trainer

@@ -55,11 +55,12 @@ def distinct(packed: NDArray[np.uint8]) -> tuple[Ints, list[int]]:
         table, codes = np.unique(packed.view(f"V{width}")[:, 0], return_inverse=True)
         return codes, [int.from_bytes(element.tobytes(), "little") for element in table]
     elements = packed.view(f"<u{width}")[:, 0]
-    ordered = np.sort(elements, kind="stable" if width == 1 else None)
-    table = ordered[np.flatnonzero(ordered[1:] != ordered[:-1])]
-    table = np.append(table, ordered[-1:])
     if width > 2:
+        ordered = np.sort(elements)
+        table = np.append(ordered[:-1][ordered[1:] != ordered[:-1]], ordered[-1:])
         return np.searchsorted(table, elements), table.tolist()
-    places = np.zeros(1 << 8 * width, np.uint16)
+    present, places = np.zeros(1 << 8 * width, bool), np.zeros(1 << 8 * width, np.uint16)
+    present[elements] = True
+    table = np.flatnonzero(present)
     places[table] = np.arange(len(table))
     return places.take(elements), table.tolist()

@@ -67,12 +67,21 @@ def sum_supersets(table: Floats, sign: float) -> None:
 
 @kernel
 def _multiply_in(product: Floats, log_scale: Floats, masses: Floats, places: Ints, first: bool) -> None:
-    """Multiplies by one source's commonalities, and rescales so that many sources cannot underflow."""
+    """Multiplies by one source's commonalities, and rescales so that many sources cannot underflow.
+
+    No `places` stands for every set but ∅, in order, which a plain copy reads sooner.
+    """
     row, spare = np.empty(product.shape[1]), np.empty(product.shape[1])
     for index in range(len(product)):
-        row[:] = 0
-        for column in range(len(places)):
-            row[np.uint64(places[column])] = masses[index, column]
+        given = masses[index]
+        if len(places) == 0:
+            row[0], rest = 0, row[1:]
+            for column in range(len(rest)):
+                rest[column] = given[column]
+        else:
+            row[:] = 0
+            for column in range(len(places)):
+                row[np.uint64(places[column])] = given[column]
         sums, total = _sum_supersets(row, spare, 1.0), product[index]
         top, single = 1.0 if first else 0.0, 1
         while single < len(row) and not first:
@@ -104,6 +113,8 @@ def conjoin(classes: int, sources: Sequence[tuple[Ints, Floats]], start: int) ->
     """
     count = sources[0][1].shape[1]
     out, totals, log_scale = np.empty((count, (1 << classes) - start)), np.empty(count), np.zeros(count)
+    every = np.arange(1, 1 << classes)
+    sources = [(places[:0] if np.array_equal(places, every) else places, weights) for places, weights in sources]
     for rows in blocks(count, 1 << classes, least=1):
         product = np.empty((rows.stop - rows.start, 1 << classes))
         for number, (places, weights) in enumerate(sources):

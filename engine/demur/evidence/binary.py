@@ -9,7 +9,7 @@ from demur.arrays import Bools, Floats, Ints
 from demur.belief.masses import Masses
 from demur.belief.one_versus_rest import OneVersusRest
 from demur.belief.rules import combine
-from demur.belief.rules.conjunctive import from_support
+from demur.belief.rules.support import from_support
 from demur.belief.status import Status
 from demur_dsl.frame import Frame, Overlap
 

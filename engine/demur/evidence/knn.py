@@ -8,7 +8,7 @@ import numpy as np
 
 from demur.arrays import Floats, Ints
 from demur.belief.masses import Masses
-from demur.belief.rules.conjunctive import from_support
+from demur.belief.rules.support import from_support
 from demur.belief.status import Status
 from demur.data.splits import inner_folds
 from demur.evidence.base import Examples, Learner

@@ -83,12 +83,14 @@ def _kernel(state: State, features: Floats) -> Callable[[slice], Floats]:
     """Gives some support vectors × these rows."""
     if "support" in state:
         return lambda vectors: features[:, state["support"][vectors]].T
+    import cv2  # Without AVX-512, NumPy's exp of doubles is six times slower, and is most of the work.
+
     centred = features - state["origin"]
     points = np.vstack([centred.T, np.einsum("ij,ij->i", centred, centred), np.ones(len(centred))])
 
     def radial(vectors: slice) -> Floats:
         exponents: Floats = state["vectors"][vectors] @ points
-        return np.exp(exponents, out=exponents)
+        return np.asarray(cv2.exp(exponents, exponents))
 
     return radial
 

@@ -15,7 +15,7 @@ from demur_dsl.operators.evidence import Combine, Source, Svm
 
 _BAYESIAN = {"logistic", "classifier", "probabilities", "logits"}
 _FUSIONS = {
-    "support": "adds up each class's support in logarithms, one term for each mass, with no products of focal elements",
+    "support": "multiplies up each class's support, one term for each mass, with no products of focal elements",
     "class": "keeps one factor for each class (Barnett), and never lists the unions",
     "transform": "multiplies fast zeta transforms, about n·2ⁿ additions a source for n classes",
     "products": "multiplies the sources' focal elements pair by pair, in an order that is planned once",

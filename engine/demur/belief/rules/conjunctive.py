@@ -6,11 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from demur.arrays import Floats, blocks, require_memory
+from demur.arrays import Floats, require_memory
 from demur.belief.masses import Masses, spread
 from demur.belief.measures import DENSE_CLASSES, is_simple
 from demur.belief.one_versus_rest import OneVersusRest
 from demur.belief.rules.products import plan_products, sum_products
+from demur.belief.rules.support import conjoin_supports
 from demur.belief.status import Status
 from demur.faults import TOTAL_CONFLICT, Faults
 from demur_dsl.frame import Frame
@@ -53,39 +54,14 @@ def is_dense(frame: Frame, focal_counts: Sequence[int]) -> bool:
     return frame.exclusive and frame.size <= DENSE_CLASSES and first * second > 8 * frame.size << frame.size
 
 
-def from_support(support: Floats) -> tuple[Floats, Floats]:
-    """The masses of the classes and Θ, where m(Cᵢ) ∝ exp(Lᵢ) − 1 and m(Θ) ∝ 1, and the log of their total."""
-    top = support.max(axis=0)
-    weights = np.empty((len(support) + 1, len(top)))
-    np.multiply(np.exp(support - top), 0 - np.expm1(-support), out=weights[:-1])
-    np.exp(-top, out=weights[-1])
-    total = weights.sum(axis=0)
-    weights /= total
-    return weights, top + np.log(total)
-
-
 def _supports_classes(source: Masses) -> bool:
     simple = not isinstance(source, OneVersusRest) and is_simple(source.frame, source.elements)
     return simple and source.frame.theta in source.elements
 
 
 def _by_support(sources: Sequence[Masses]) -> tuple[Masses, Floats]:
-    """Sources on single classes and Θ: Lᵢ = Σ log(1 + m(Cᵢ) / m(Θ)), one term for each mass."""
-    frame, count = sources[0].frame, len(sources[0])
-    layouts = [[frame.class_of.get(element, -1) for element in source.elements] for source in sources]
-    weights, log_surviving = np.empty((frame.size + 1, count)), np.zeros(count)
-    with np.errstate(all="ignore"):
-        for rows in blocks(count, frame.size, least=4096):
-            support = np.zeros((frame.size, rows.stop - rows.start))
-            for source, layout in zip(sources, layouts, strict=True):
-                theta = source.weights[layout.index(-1), rows]
-                log_surviving[rows] += np.log(theta)
-                inverse = 1 / theta
-                for place, mass in zip(layout, source.weights[:, rows], strict=True):
-                    if place >= 0:
-                        support[place] += np.log1p(mass * inverse)
-            weights[:, rows], log_total = from_support(support)
-            log_surviving[rows] += log_total
+    frame = sources[0].frame
+    weights, log_surviving = conjoin_supports(sources)
     elements = (*frame.singles, frame.theta)
     _redo_in_logs(sources, np.flatnonzero(~np.isfinite(log_surviving)), elements, weights, log_surviving)
     return Masses.of(frame, sources[0].overlap, elements, weights, Status()), log_surviving
