@@ -1,3 +1,4 @@
+import tracemalloc
 from itertools import combinations
 
 import numpy as np
@@ -5,7 +6,7 @@ import pytest
 from sklearn.svm import SVC
 
 import demur
-from demur.evidence.margins import svm_margins
+from demur.evidence.margins import one_versus_one, own_margins, svm_margins
 from tests.evidence.fitting import fitted
 from tests.study.samples import blobs
 
@@ -19,6 +20,28 @@ def test_margins_are_scikit_learns_and_positive_for_the_first_class(kernel, clas
     margins, sign = svm_margins(svc, features), -1 if len(classes) == 2 else 1
     np.testing.assert_allclose(margins, sign * svc.decision_function(features).reshape(150, -1), atol=1e-7)
     assert margins[labels == "A", 0].mean() > 0 > margins[labels == "B", 0].mean()
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+@pytest.mark.parametrize("classes", ["AB", "ABCDE"])
+def test_the_margins_of_one_class_are_those_of_its_pairs(kernel, classes):
+    frame = blobs(150, classes, features=5)
+    features = frame.drop("label").to_numpy()
+    svc = SVC(kernel=kernel).fit(features, frame["label"].to_numpy())
+    for place, name in enumerate(classes):
+        entered = np.flatnonzero([name in pair for pair in combinations(classes, 2)])
+        found = own_margins(one_versus_one(svc), features, place, entered)
+        np.testing.assert_allclose(found.T, svm_margins(svc, features)[:, entered], atol=1e-12)
+
+
+def test_the_pairs_of_many_classes_are_weighed_a_few_rows_at_a_time():
+    frame = blobs(1200, [f"c{place}" for place in range(400)])
+    model = demur.fit("policy p = argmax betP", data=frame)
+    tracemalloc.start()
+    model.apply(frame[:192])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 300e6  # One array of all their margins is 123 MB, and several are needed at once.
 
 
 def source(features, first, second, state, printed):

@@ -2,6 +2,7 @@
 functions theory for seabed characterization")."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -40,8 +41,12 @@ class Contests:
         """The contests that a class takes part in, and whether it is their first side."""
         if not self.pairwise:
             return np.arange(self.count), self.present == label
-        first, second = (self.present[side] == label for side in np.triu_indices(len(self.present), 1))
+        first, second = (side == label for side in self._opponents)
         return np.flatnonzero(first | second), first[first | second]
+
+    @cached_property
+    def _opponents(self) -> list[Ints]:
+        return [self.present[side] for side in np.triu_indices(len(self.present), 1)]
 
     def fuse(self, shares: Floats, reliability: float, rule: str = "dempster") -> Masses:
         """m(first) = a·p, m(second) = a·(1 − p), m(Θ) = 1 − a, with one reliability a for every contest.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from demur.arrays import ALL, Floats, blocks
+from demur.arrays import ALL, Floats, Ints, blocks
 from demur.setting import State
 from demur_dsl.errors import InputError
 
@@ -77,6 +77,25 @@ def margins(state: State, features: Floats) -> Floats:
         result[:, rows] = sums[first, second - 1] + sums[second, first] if "ends" in state else sums[0]
     result += state["offsets"][:, None]
     return result
+
+
+def own_margins(state: State, features: Floats, place: int, entered: Ints) -> Floats:
+    """The margins of only the machines that the class at `place` has `entered`: of n classes, n − 1 pairs, not all."""
+    if "slopes" in state:
+        return margins({key: state[key][entered] for key in ("slopes", "offsets")}, features)
+    if "ends" not in state:
+        return margins(state, features)
+    # libsvm keeps, for each vector, its coefficient against every other class in turn.
+    duals, ends = state["duals"], state["ends"]
+    start, end = ends[place : place + 2]
+    against = np.concatenate([duals[place - 1, :start], duals[place % len(duals), start:]])
+    rivals = np.arange(len(ends) - 1) != place
+    result = np.empty((len(entered), len(features)))
+    for rows in blocks(len(features), len(against), least=32):
+        kernel = _kernel(state, features[rows])(ALL)
+        theirs = np.add.reduceat(kernel * against[:, None], ends[:-1])
+        result[:, rows] = duals[:, start:end] @ kernel[start:end] + theirs[rivals]
+    return np.asarray(result + state["offsets"][entered, None])
 
 
 def _kernel(state: State, features: Floats) -> Callable[[slice], Floats]:

@@ -10,7 +10,7 @@ from demur.belief.masses import Masses
 from demur.evidence.base import Examples, Learner
 from demur.evidence.binary import Contests, first_share
 from demur.evidence.kernels import Chi2Kernel, Kernel
-from demur.evidence.margins import margins
+from demur.evidence.margins import margins, own_margins
 from demur.evidence.sharpness import fit_sharpness
 from demur.registry import implements
 from demur.setting import Setting, State
@@ -18,7 +18,7 @@ from demur_dsl.diagnostics import Code, PolicyError
 from demur_dsl.errors import TooLargeError
 from demur_dsl.operators.evidence import Svm
 
-_MOST_HELD_MARGINS = 4_000_000
+_MOST_MARGINS = 4_000_000
 
 
 @implements(Svm)
@@ -47,7 +47,7 @@ class SvmLearner(Learner[Svm]):
                 total[entered] += values.shape[1]
             accuracies.append((right[total > 0] / total[total > 0]).mean())
             count += len(held.truth)
-            some = slice(None, None, len(held.truth) * contests.count // _MOST_HELD_MARGINS + 1)
+            some = slice(None, None, len(held.truth) * contests.count // _MOST_MARGINS + 1)
             trials.append(((contests, _relative(machine, held.features[some])), held.truth[some]))
         reliability = (float(np.mean(accuracies)) * count + 1) / (count + 2)
 
@@ -67,7 +67,9 @@ class SvmLearner(Learner[Svm]):
 
     def weigh(self, state: State, features: Floats) -> Masses:
         contests, parts = self._contests(state["present"]), []
-        for rows in [*blocks(len(features), contests.count // 16, least=192)] or [slice(0)]:
+        # Enough rows for quick matrix products, unless the margins of so many pairs would fill the memory.
+        least = min(192, _MOST_MARGINS // contests.count + 1)
+        for rows in [*blocks(len(features), contests.count // 16, least)] or [slice(0)]:
             relative = _relative(state, self._kernel.inputs(state, features[rows]))
             shares = first_share(relative * state["sharpness"], self.printed)
             parts.append(contests.fuse(shares, state["reliability"], self.spec.combine))
@@ -91,12 +93,12 @@ class SvmLearner(Learner[Svm]):
 
     def _own_margins(self, machine: State, examples: Examples) -> Iterator[tuple[Ints, Bools, Floats]]:
         """Class by class: its contests, whether it is their first side, and its rows' margins in them."""
-        contests, order = self._contests(machine["present"]), np.argsort(examples.truth, kind="stable")
-        for rows in blocks(len(order), contests.count // 16, least=192):
-            truth, values = examples.truth[order[rows]], margins(machine, examples.features[order[rows]])
-            for label, start, count in zip(*np.unique(truth, return_index=True, return_counts=True), strict=True):
-                entered, first = contests.sides(label)
-                yield entered, first, values[entered, start : start + count]
+        contests = self._contests(machine["present"])
+        for place, label in enumerate(contests.present):
+            entered, first = contests.sides(label)
+            own = np.flatnonzero(examples.truth == label)
+            for rows in blocks(len(own), len(entered), least=1024):
+                yield entered, first, own_margins(machine, examples.features[own[rows]], place, entered)
 
 
 def _relative(machine: State, features: Floats) -> Floats:
