@@ -71,7 +71,7 @@ class OneVersusRest(Masses):
 
     def measure(self, measure: str, elements: tuple[int, ...]) -> Floats:
         if measure == "mass" and elements == (self.frame.theta,):
-            return np.atleast_2d(self.scale * self.chance.prod(axis=0) + self.theta)
+            return np.asarray(self.scale * self.chance.prod(axis=0) + self.theta).reshape(1, len(self))
         if measure not in {"bel", "pl", "betP"}:
             return super().measure(measure, elements)
         holds = incidence(self.frame, elements).astype(np.float64)

@@ -81,7 +81,7 @@ class SceneTest:
         reached = sum((each.reached for each in results if isinstance(each, Found)), np.zeros(1, np.int64))
         found, false = tally.curve(np.ones(len(results), np.intp))
         some = np.unique(np.geomspace(1, max(len(found), 1), _CURVE_POINTS).round().astype(np.intp))[: len(found)] - 1
-        curve = np.column_stack([false / len(results), found / max(tally.truths.sum(), 1)])[some]
+        curve = np.column_stack([false / len(results), found / max(int(tally.truths.sum()), 1)])[some]
         return PolicyOnScenes(self._metrics(tally), reached.tolist(), curve.tolist())
 
     def _paired(self, row: int, found: Found | Unusable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

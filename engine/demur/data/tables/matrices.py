@@ -37,7 +37,7 @@ def read_matlab(name: str, file: BinaryIO, wanted: str | None) -> Table:
     from scipy.io import matlab
 
     try:
-        variables = matlab.loadmat(file)
+        variables = matlab.loadmat(file, spmatrix=False)
     except NotImplementedError:
         raise InputError(f"{name}: this is a MATLAB 7.3 file; write it with `save(..., '-v7')`") from None
     except (*_DAMAGE, matlab.MatReadError) as error:
