@@ -122,8 +122,8 @@ class Frame:
         while element:
             region = self.regions[element.bit_length() - 1]
             found.append(region)
-            element &= ~(self.meet(region) if len(region) > 1 else self.singles[region[0]])
-        return sorted(sorted(found), key=len)
+            element &= ~self.meet(region)
+        return sorted(found, key=lambda term: (len(term), term))
 
     def members(self, element: int) -> list[int]:
         """The classes that an element names."""
