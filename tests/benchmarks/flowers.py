@@ -15,9 +15,8 @@ from threadpoolctl import threadpool_limits
 from demur.api.programs import open_program
 from demur.data.images import image_dataset
 from demur.data.loading import load
-from demur.registry import implementation
 from demur.setting import Setting
-from demur.study import protocols  # noqa: F401 (registers `holdout`)
+from demur.study.trial_splits import folds_of
 from demur.training.models import Models
 from demur.training.readings import OnDemand
 from demur.training.trainer import Trainer
@@ -50,7 +49,7 @@ def time_policies(folder, protocol):
     plan = plan_of(protocol)
     loaded = load(plan, folder)
     setting = Setting(plan, loaded.classes)
-    fold = implementation(plan.study)(plan.study, loaded.datasets, loaded.classes)[0]
+    fold = folds_of(plan.study, loaded.datasets, loaded.classes)[0]
     trainer = Trainer(setting, fold.train)
     policies = [trainer.train(each) for each in plan.policies if each.name in {"fusion", "by_row", "by_class"}]
     for each in policies:
