@@ -85,7 +85,8 @@ def own_margins(state: State, features: Floats, place: int, entered: Ints) -> Fl
         return margins({key: state[key][entered] for key in ("slopes", "offsets")}, features)
     if "ends" not in state:
         return margins(state, features)
-    # libsvm keeps, for each vector, its coefficient against every other class in turn.
+    # libsvm keeps, for each vector, its coefficient against every other class in turn. The class's own vectors
+    # have none against it, so what is read for them here is dropped with `rivals`.
     duals, ends = state["duals"], state["ends"]
     start, end = ends[place : place + 2]
     against = np.concatenate([duals[place - 1, :start], duals[place % len(duals), start:]])

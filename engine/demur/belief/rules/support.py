@@ -8,6 +8,7 @@ from demur.arrays import Floats, Rows, blocks, pick
 from demur.belief.masses import Masses
 
 _FACTORS_A_LOG = 16
+"""So many factors 1 / m(Θ) seldom overflow, and share the cost of one logarithm."""
 
 
 def conjoin_supports(sources: Sequence[Masses]) -> tuple[Floats, Floats]:
@@ -16,11 +17,11 @@ def conjoin_supports(sources: Sequence[Masses]) -> tuple[Floats, Floats]:
     weights, log_surviving = np.empty((size + 1, count)), np.empty(count)
     with np.errstate(all="ignore"):
         for rows in blocks(count, size, least=4096):
-            weights[:, rows], log_surviving[rows] = _by_products(sources, rows, rows.stop - rows.start)
+            weights[:, rows], log_surviving[rows] = _multiplied(sources, rows, rows.stop - rows.start)
         overflowed = np.flatnonzero(~np.isfinite(log_surviving))
         for part in blocks(len(overflowed), size, least=4096):
             again = overflowed[part]
-            weights[:, again], log_surviving[again] = _by_logs(sources, again, len(again))
+            weights[:, again], log_surviving[again] = _added_in_logs(sources, again, len(again))
     return weights, log_surviving
 
 
@@ -35,7 +36,7 @@ def from_support(support: Floats) -> tuple[Floats, Floats]:
     return weights, top + np.log(total)
 
 
-def _by_products(sources: Sequence[Masses], rows: Rows, count: int) -> tuple[Floats, Floats]:
+def _multiplied(sources: Sequence[Masses], rows: Rows, count: int) -> tuple[Floats, Floats]:
     """Each product is kept less 1, so that a tiny mass is not lost beside it."""
     weights, scale, log_scale = np.zeros((sources[0].frame.size + 1, count)), np.ones(count), np.zeros(count)
     for number, source in enumerate(sources, 1):
@@ -53,7 +54,7 @@ def _by_products(sources: Sequence[Masses], rows: Rows, count: int) -> tuple[Flo
     return weights, np.log(total / scale) - log_scale
 
 
-def _by_logs(sources: Sequence[Masses], rows: Rows, count: int) -> tuple[Floats, Floats]:
+def _added_in_logs(sources: Sequence[Masses], rows: Rows, count: int) -> tuple[Floats, Floats]:
     support, log_scale = np.zeros((sources[0].frame.size, count)), np.zeros(count)
     for source in sources:
         inverse, ratios = _ratios(source, rows)
