@@ -28,13 +28,16 @@ class Loopback:
         return self.processes[-1]
 
     def add_workers(self, count):
+        """The process of each worker, by its address."""
         from distributed import Client
 
         with Client(self.address, set_as_default=False) as client:
             wanted = len(client.nthreads()) + count
-            workers = [self.start("dask_worker", self.address, "--no-nanny", "--nthreads", "1") for _ in range(count)]
+            for _ in range(count):
+                self.start("dask_worker", self.address, "--no-nanny", "--nthreads", "1")
             client.wait_for_workers(wanted, timeout=120)
-        return workers
+            processes = {process.pid: process for process in self.processes}
+            return {address: processes[pid] for address, pid in client.run(os.getpid).items()}
 
     def tasks_done(self):
         """By each worker."""

@@ -1,3 +1,4 @@
+import os
 import socket
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PIL import Image
 import demur
 from demur.cluster import connection
 from demur_dsl.errors import InputError
+from tests.cluster.conftest import loopback
 from tests.detection import scenery
 from tests.study.samples import blobs
 
@@ -98,16 +100,26 @@ def test_a_fault_on_a_worker_reads_as_it_does_locally(cluster):
 
 def test_a_study_outlives_a_worker(bare_cluster):
     workers, text = bare_cluster.add_workers(2), TABLES.replace("repeats=2", "repeats=4")
+    at_the_kill = {}
 
-    def kill_one(done, total):
+    def kill_the_busiest(done, total):
         if done == 2:
-            assert all(bare_cluster.tasks_done().values())
-            workers[0].kill()
+            at_the_kill.update(bare_cluster.tasks_done())
+            workers[max(at_the_kill, key=at_the_kill.get)].kill()
 
-    demur.run(text, out="there", scheduler=bare_cluster.address, progress=kill_one)
+    demur.run(text, out="there", scheduler=bare_cluster.address, progress=kill_the_busiest)
     demur.run(text, out="here")
     assert contents("there") == contents("here")
-    assert len(bare_cluster.tasks_done()) == 1
+    [(survivor, at_the_end)] = bare_cluster.tasks_done().items()
+    assert at_the_end > at_the_kill[survivor]
+
+
+def test_every_worker_has_a_share_without_stealing_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__WORK_STEALING", "False")
+    with loopback(tmp_path) as running:
+        workers = running.add_workers(2)
+        with connection.connect(running.address) as cluster:
+            assert set(cluster.map(lambda _: os.getpid(), range(2))) == {each.pid for each in workers.values()}
 
 
 def test_a_scheduler_without_workers_is_named(bare_cluster, monkeypatch):

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from importlib.util import find_spec
+from itertools import cycle, islice
+from threading import Lock
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -47,8 +49,11 @@ class Cluster:
             job = self._client.submit(_Job, pack((work, shared)), key=f"demur-job-{uuid4()}")
         pending: deque[Any] = deque()
         ahead = 2 * self.threads
+        # Dask sends a task only where its job already is, and is slow to even that out. So the first are dealt round.
+        dealt = islice(cycle(self._client.nthreads()), ahead)
         for item in items:
-            pending.append(self._client.submit(_Job.run, job, pack(item, shared), key=f"demur-{uuid4()}"))
+            place = {"workers": worker, "allow_other_workers": True} if (worker := next(dealt, None)) else {}
+            pending.append(self._client.submit(_Job.run, job, pack(item, shared), key=f"demur-{uuid4()}", **place))
             if len(pending) > ahead:
                 yield self._result(pending.popleft(), shared)
         while pending:
@@ -74,13 +79,14 @@ class Cluster:
 
 
 class _Job:
-    """Lives on a worker. A copy for another worker is made from the parcel, and not from what it has come to hold."""
+    """Lives on a worker. A copy for another worker is made from the parcel, and not from what it has come to hold.
+
+    Unpacking loads the numeric libraries. It waits for the first task, so that all workers do it at the same time.
+    """
 
     def __init__(self, parcel: bytes) -> None:
-        from demur.cluster.parcels import unpack
-
-        self._parcel = parcel
-        self._work, self._shared = unpack(parcel)
+        self._parcel, self._unpacking = parcel, Lock()
+        self._contents: tuple[Callable[[Any], Any], Sequence[object]] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Job, (self._parcel,)
@@ -88,10 +94,12 @@ class _Job:
     def run(self, item: bytes) -> bytes:
         from demur.cluster.parcels import pack, unpack
 
+        with self._unpacking:
+            work, shared = self._contents = self._contents or unpack(self._parcel)
         threadpool_limits(1)  # As in a local run, so that sums round the same way. Other tasks may be running.
         with collecting() as notes:
-            result = self._work(unpack(item, self._shared))
-        return pack((result, notes), self._shared)
+            result = work(unpack(item, shared))
+        return pack((result, notes), shared)
 
 
 @contextmanager
