@@ -19,8 +19,8 @@ def test_items_notes_and_errors_come_in_order():
 
 
 def test_it_is_one_item_ahead_and_leaves_no_thread_when_closed():
-    numbers, before = iter(range(10)), threading.active_count()
+    numbers, before = iter(range(10)), set(threading.enumerate())
     stream = ahead(numbers)
     assert next(stream) == 0
     stream.close()
-    assert (next(numbers), threading.active_count()) == (2, before)
+    assert (next(numbers), set(threading.enumerate()) - before) == (2, set())
